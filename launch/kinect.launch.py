@@ -1,0 +1,36 @@
+"""The kinect_ros2 driver, without its windows, together with the reid node. Takes reid.launch.py's arguments."""
+
+import os
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_directory
+from launch import LaunchDescription
+from launch.actions import IncludeLaunchDescription
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node
+
+PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+
+
+def driver_environment(share: Path) -> dict[str, str]:
+    """The profile that stops large images being dropped, unless the robot has a network set-up of its own."""
+    confined = os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+    confined |= os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF")
+    if any(os.environ.get(name) for name in PROFILE_VARIABLES):
+        return {}
+    profile = "fastdds_large_images_localhost.xml" if confined else "fastdds_large_images.xml"
+    return dict.fromkeys(PROFILE_VARIABLES, str(share / "config" / profile))
+
+
+def generate_launch_description() -> LaunchDescription:
+    share = Path(get_package_share_directory("reid_ros"))
+    driver = Node(
+        package="kinect_ros2",
+        executable="kinect_ros2_node",
+        namespace=[LaunchConfiguration("namespace"), "/kinect"],
+        additional_env=driver_environment(share),
+        output="screen",
+    )
+    node = IncludeLaunchDescription(PythonLaunchDescriptionSource(str(share / "launch/reid.launch.py")))
+    return LaunchDescription([node, driver])

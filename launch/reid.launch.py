@@ -1,0 +1,55 @@
+"""The reid node for a camera driver, optionally with a bag to play and RViz."""
+
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_directory
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.substitutions import ExecutableInPackage
+
+from reid_ros.camera.drivers import DRIVERS
+from reid_ros.ros.launching import node_parameters
+from reid_ros.settings import Settings
+
+ARGUMENTS = {
+    "camera": ("", "Driver preset; by default the one in params, or kinect_ros2"),
+    "params": ("", "YAML settings file"),
+    "namespace": ("", "Namespace of the node and of the camera's topics"),
+    "use_sim_time": ("false", "Follow /clock"),
+    "bag": ("", "A recording to play as that driver would"),
+    "rviz": ("false", "Open RViz"),
+}
+
+
+def nodes(context: LaunchContext) -> list[Action]:
+    given = context.launch_configurations
+    settings = Settings.load(given["params"], {"camera.driver": given["camera"]} if given["camera"] else {})
+    parameters, driver, namespace = node_parameters(settings), settings.camera.driver, given["namespace"]
+    parameters["use_sim_time"] = given["use_sim_time"].lower() in ("true", "1")
+    actions = [
+        Node(
+            package="reid_ros",
+            executable="reid_node",
+            namespace=namespace,
+            parameters=[parameters],
+            output="screen",
+            on_exit=Shutdown(),
+        )
+    ]
+    if given["bag"]:
+        bag = str(Path(given["bag"]).expanduser())
+        command = [ExecutableInPackage("reid-ros", "reid_ros"), "play", bag, "--as", driver, "--namespace", namespace]
+        actions.append(ExecuteProcess(cmd=[*command, "--wait", "30"], output="screen"))
+    if given["rviz"].lower() in ("true", "1"):
+        config = Path(get_package_share_directory("reid_ros")) / "config/reid.rviz"
+        view = ["-d", str(config), "-f", settings.target_frame or DRIVERS[driver].color_frame]
+        actions.append(Node(package="rviz2", executable="rviz2", namespace=namespace, arguments=view))
+    return actions
+
+
+def generate_launch_description() -> LaunchDescription:
+    arguments = [
+        DeclareLaunchArgument(name, default_value=value, description=text) for name, (value, text) in ARGUMENTS.items()
+    ]
+    return LaunchDescription([*arguments, OpaqueFunction(function=nodes)])

@@ -1,0 +1,4 @@
+# Everyone in view in one frame.
+
+std_msgs/Header header
+PersonIdentity[] people

@@ -1,0 +1,1 @@
+"""Describing what a person looks like."""

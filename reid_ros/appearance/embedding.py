@@ -1,0 +1,67 @@
+"""Appearance from an ONNX network: the bundled part-aware one, or any that maps a crop to one vector."""
+
+import hashlib
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from reid_ros.appearance.views import Crop, Views, cosine, unit
+from reid_ros.camera.scene import shrink
+from reid_ros.errors import InputError
+from reid_ros.network import MODELS, Network
+
+IMAGENET_MEAN = np.array([123.675, 116.28, 103.53], np.float32)
+IMAGENET_DEVIATION = np.array([58.395, 57.12, 57.375], np.float32)
+
+
+def _name(network: Network) -> str:
+    return "onnx:" + hashlib.sha256(network.path.read_bytes()).hexdigest()[:16]
+
+
+class PartEmbedding:
+    """The network that training/train_embedder.py makes."""
+
+    SIZE = (64, 128)
+    similarity = staticmethod(cosine)
+
+    def __init__(self, network: Network) -> None:
+        self._network, self.name = network, _name(network)
+
+    def describe(self, crops: Sequence[Crop]) -> Views:
+        colors = np.array([cv2.split(shrink(crop.color, self.SIZE)) for crop in crops])
+        masks = np.zeros_like(colors[:, :1], np.float32)
+        for mask, crop in zip(masks, crops, strict=True):
+            if crop.mask is not None:
+                mask[0] = np.where(cv2.resize(crop.mask * np.uint8(255), self.SIZE) > 127, 1, -1)
+        return Views(*self._network(colors, masks))
+
+
+class WholeEmbedding:
+    """OSNet style: an ImageNet-normalised RGB crop in, one vector out."""
+
+    similarity = staticmethod(cosine)
+
+    def __init__(self, network: Network) -> None:
+        self._network, self.name, self._size = network, _name(network), network.image_size(128, 256)
+        self._batch = size if isinstance(size := network.inputs[0].shape[0], int) else 0
+        # Raw vectors share a large common part, which is measured on a sheet of simulated people and removed.
+        sheet = cv2.cvtColor(cv2.imread(str(MODELS / "reference_people.jpg")), cv2.COLOR_BGR2RGB)
+        self._centre = self._embed(np.hsplit(sheet, sheet.shape[1] // 64)).mean(0)
+
+    def _embed(self, images: Sequence[np.ndarray]) -> np.ndarray:
+        blob = (np.array([shrink(image, self._size) for image in images]) - IMAGENET_MEAN) / IMAGENET_DEVIATION
+        batch, outputs = self._batch or 1, []
+        for start in range(0, len(blob), batch):
+            chunk = np.resize(blob[start : start + batch], (batch, *blob.shape[1:]))
+            output = self._network(chunk.transpose(0, 3, 1, 2))[0]
+            if output.ndim < 2 or output.size != batch * output.shape[1] or output.shape[1] > 4096:
+                raise InputError(
+                    f"{self._network.path} is not an embedder: its output has shape {output.shape}, not N×D"
+                )
+            outputs.append(output.reshape(batch, -1))
+        return unit(np.concatenate(outputs)[: len(blob)].astype(np.float32))
+
+    def describe(self, crops: Sequence[Crop]) -> Views:
+        vectors = unit(self._embed([crop.color for crop in crops]) - self._centre)
+        return Views(vectors[:, None], np.ones((len(crops), 1), np.float32))

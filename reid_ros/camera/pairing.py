@@ -1,0 +1,80 @@
+"""Pairs colour with depth: by stamp where the stamps allow it, and otherwise by arrival."""
+
+from collections import deque
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+FIRST_WAIT = 1.0  # for the first depth image, before colour goes on alone
+CLOSE, FAR = 0.02, 0.1  # the least tolerance for a pair, and for depth that is borrowed from a neighbouring frame
+OTHER_CLOCK = 0.5  # streams whose delays differ by more are stamped by different clocks
+
+
+@dataclass
+class Arrival:
+    stamp: float  # 0 if the driver sets none
+    time: float
+    payload: Any
+    number: int = 0
+    paired: bool = False
+
+
+Pair = tuple[Arrival, Arrival | None]
+
+
+class Pairing:
+    """Gives out every colour image once, in order, as soon as its depth is there or will not come."""
+
+    def __init__(self, expect_depth: bool = True) -> None:
+        self._expect_depth = expect_depth
+        self._waiting: deque[Arrival] = deque()
+        self._depths: deque[Arrival] = deque(maxlen=16)
+        self._recent: deque[tuple[float, float]] = deque(maxlen=9)
+        self._started: float | None = None
+        self._count = 0
+
+    def add_color(self, image: Arrival) -> list[Pair]:
+        self._count += 1
+        image.number = self._count
+        self._waiting.append(image)
+        self._recent.append((image.stamp, image.time))
+        if self._started is None:
+            self._started = image.time
+        return self.due(image.time)
+
+    def add_depth(self, image: Arrival) -> list[Pair]:
+        self._depths.append(image)
+        return self.due(image.time)
+
+    def due(self, now: float) -> list[Pair]:
+        """The pairs that are ready at `now`; infinity flushes them all."""
+        pairs = []
+        while self._waiting and (pair := self._settle(self._waiting[0], now)):
+            pairs.append(pair)
+            self._waiting.popleft()
+        return pairs
+
+    def _settle(self, color: Arrival, now: float) -> Pair | None:
+        if not self._depths:
+            waited = now - (self._started or 0.0) > FIRST_WAIT or len(self._waiting) > 64
+            return (color, None) if waited or not self._expect_depth else None
+        newest, (stamp, time) = self._depths[-1], self._recent[-1]
+        by_stamp = bool(color.stamp and newest.stamp) and abs(stamp - time - newest.stamp + newest.time) < OTHER_CLOCK
+
+        def lead(depth: Arrival, image: Arrival = color) -> float:
+            return depth.stamp - image.stamp if by_stamp else depth.time - image.time
+
+        times = [item[0 if by_stamp else 1] for item in self._recent]
+        period = median([b - a for a, b in pairwise(times)] or [0.0])
+        tolerance = max(0.6 * period, CLOSE)
+        free = [depth for depth in self._depths if by_stamp or not depth.paired]
+        best = min(reversed(free), key=lambda depth: abs(lead(depth)), default=None)
+        if best and abs(lead(best)) <= tolerance:
+            best.paired = True
+            return color, best
+        silent = color.time - newest.time > max(OTHER_CLOCK, 3 * period)
+        if lead(newest) <= 0 and not silent and now - color.time <= max(OTHER_CLOCK, period):
+            return None
+        best = min(reversed(self._depths), key=lambda depth: abs(lead(depth)))
+        return color, best if abs(lead(best)) <= max(tolerance, FAR) else None

@@ -1,0 +1,34 @@
+"""reid-ros evaluate"""
+
+from pathlib import Path
+
+import click
+
+from reid_ros.cli.options import PATH, json_option, print_json, print_table, with_settings
+from reid_ros.settings import Settings
+
+
+@click.group()
+def evaluate() -> None:
+    """Score a method on labelled data."""
+
+
+@evaluate.command()
+@click.argument("data", type=PATH)
+@json_option
+@with_settings
+def tracking(data: Path, as_json: bool, settings: Settings) -> None:
+    """Boxes and ids on a recording with gt/gt.txt."""
+    from reid_ros.evaluation.track_log import collect
+    from reid_ros.evaluation.tracking import Labels, score_tracking
+    from reid_ros.pipeline import Pipeline
+    from reid_ros.recordings.reading import open_recording
+    from reid_ros.recordings.replay import replay
+
+    recording, labels = open_recording(data, settings.camera), Labels.beside(data)
+    live, final = collect(replay(recording, Pipeline(settings.updated({"gallery.path": ""}))))
+    scores = score_tracking(labels, live) | {"idf1_final": score_tracking(labels, final)["idf1"]}
+    if as_json:
+        print_json(scores)
+    else:
+        print_table(list(scores), [list(scores.values())])

@@ -1,0 +1,80 @@
+"""Options and output that the commands share."""
+
+import functools
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reid_ros.errors import InputError
+from reid_ros.plain import plain
+from reid_ros.settings import Settings
+
+PATH = click.Path(path_type=Path)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --params and --set, and hands the command `settings`."""
+
+    @click.option("--params", type=PATH, metavar="YAML", help="Settings file, as for the node.")
+    @click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change one setting; can be repeated.")
+    @functools.wraps(command)
+    def wrapper(params: Path | None, changes: tuple[str, ...], **arguments: Any) -> None:
+        overrides = {}
+        for change in changes:
+            key, equals, value = change.replace(":=", "=", 1).partition("=")
+            if not equals:
+                raise InputError(f"--set takes KEY=VALUE, not '{change[:80]}'")
+            overrides[key.strip()] = value
+        command(settings=Settings.load(params, overrides), **arguments)
+
+    return wrapper
+
+
+def check_outputs(source: Path, *outputs: Path | None) -> None:
+    """Fails before any work is done, and before anything is overwritten."""
+    taken = {source.resolve()}
+    for path in filter(None, outputs):
+        part_of_source = (
+            path.exists()
+            and source.resolve() in path.resolve().parents
+            and (
+                path.suffix in (".mcap", ".db3", ".bag", ".png", ".jpg", ".yaml")
+                or path.name in ("rgb.txt", "depth.txt", "gt.txt", "frames.txt")
+            )
+        )
+        if path.resolve() in taken or part_of_source:
+            raise InputError(f"will not write {path}: it is the input, or another output")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        taken.add(path.resolve())
+
+
+def printable(text: str) -> str:
+    """Names stay text: a control character in one must not reach the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from tabulate import tabulate
+
+    def cell(value: object) -> str:
+        return ("-" if value != value else f"{value:.3f}") if isinstance(value, float) else printable(str(value))
+
+    click.echo(tabulate([[cell(value) for value in row] for row in rows], headers, disable_numparse=True))
+
+
+def print_json(values: Mapping[str, object]) -> None:
+    click.echo(json.dumps(plain(values)))
+
+
+@contextmanager
+def needs_ros(command: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(f"{command} needs ROS 2: source your workspace, or use './dev run' ({error})") from error

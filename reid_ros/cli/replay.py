@@ -1,0 +1,63 @@
+"""reid-ros replay"""
+
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from itertools import chain
+from math import isnan
+from pathlib import Path
+
+import click
+
+from reid_ros.cli.options import PATH, check_outputs, json_option, print_json, print_table, with_settings
+from reid_ros.settings import Settings
+
+
+@click.command()
+@click.argument("source", metavar="INPUT", type=PATH)
+@click.option("--mot", type=PATH, metavar="FILE", help="Write MOTChallenge text.")
+@click.option("--jsonl", type=PATH, metavar="FILE", help="Write one line of JSON a frame.")
+@click.option("--video", type=PATH, metavar="FILE", help="Write an annotated video.")
+@json_option
+@with_settings
+def replay(source: Path, as_json: bool, settings: Settings, **outputs: Path | None) -> None:
+    """Recognise people in a bag, TUM folder or video."""
+    from reid_ros.pipeline import Pipeline
+    from reid_ros.recordings import writers
+    from reid_ros.recordings.reading import open_recording
+    from reid_ros.recordings.replay import replay as run
+    from reid_ros.recordings.summary import Summary
+
+    recording, summary = open_recording(source, settings.camera), Summary()
+    check_outputs(source, *outputs.values())
+    kinds = {"video": writers.VideoWriter, "mot": writers.MotWriter, "jsonl": writers.JsonLinesWriter}
+    with ExitStack() as stack:
+        results = stack.enter_context(closing(run(recording, Pipeline(settings))))
+        first = next(results)  # a recording that cannot be read leaves earlier outputs as they were
+        sinks: list[writers.Writer] = [summary]
+        sinks += [stack.enter_context(closing(kind(path))) for name, kind in kinds.items() if (path := outputs[name])]
+        for result in chain([first], results):
+            for sink in sinks:
+                sink.write(result)
+
+    people = [summary.people[person_id] for person_id in sorted(summary.people)]
+    if as_json:
+        counts = {"frames": summary.frames, "skipped": recording.skipped, "seconds": summary.seconds}
+        print_json({**counts, "people": [asdict(seen) for seen in people]})
+        return
+    if people:
+        print_table(
+            ["person", "name", "height", "in view (s)"],
+            [
+                (
+                    seen.person_id,
+                    seen.name,
+                    "-" if isnan(seen.height) else f"{seen.height:.2f} m",
+                    ", ".join(f"{start:.1f}-{end:.1f}" for start, end in seen.visits),
+                )
+                for seen in people
+            ],
+        )
+    skipped = f"; {recording.skipped} could not be decoded" if recording.skipped else ""
+    click.echo(
+        f"{len(people)} {'person' if len(people) == 1 else 'people'} in {summary.frames} frames, {summary.seconds:.1f} s{skipped}"
+    )

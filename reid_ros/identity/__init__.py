@@ -1,0 +1,1 @@
+"""Remembering people, and deciding who a track is."""

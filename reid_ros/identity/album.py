@@ -1,0 +1,55 @@
+"""A multi-shot appearance model: a few unlike views, each the mean of those that resembled it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reid_ros.appearance.views import Views, cosine, unit
+
+CAPACITY = 8
+ALIKE = 0.85
+HEAVIEST = 6.0  # so that a view can still change, as the light does
+
+
+def blend(views: Views, masses: np.ndarray) -> Views:
+    """One view, in which each part is the mean of the views that show it."""
+    shares = views.weights * masses[:, None]
+    weights = (shares * views.weights).sum(0) / (shares.sum(0) + 1e-6)
+    return Views(unit(np.einsum("vp,vpd->pd", shares, views.parts))[None], weights[None])
+
+
+@dataclass(frozen=True, eq=False)
+class Album:
+    views: Views
+    masses: np.ndarray  # the summed quality behind each view
+    cameras: tuple[str, ...]
+
+    @staticmethod
+    def of(views: Views, mass: float, camera: str) -> "Album":
+        return Album(views, np.full(len(views), mass, np.float32), (camera,) * len(views))
+
+    def joined(self, other: "Album") -> "Album":
+        return Album(
+            Views.joined([self.views, other.views]), np.r_[self.masses, other.masses], self.cameras + other.cameras
+        )
+
+    def compacted(self) -> "Album":
+        """Blends views that are alike, and then the least valuable, until few are left."""
+        album = self
+        while len(album.views) > 1:
+            cameras, masses = np.array(album.cameras), album.masses
+            alike = np.triu((cosine(album.views, album.views) + 2) * (cameras == cameras[:, None]), 1) - 2
+            pair = list(np.unravel_index(alike.argmax(), alike.shape))
+            if alike.max() < ALIKE and len(masses) <= CAPACITY:
+                break
+            if alike.max() <= -2:  # each is from a different camera: the oldest goes
+                album = album._only(list(range(1, len(masses))))
+                continue
+            both = Album.of(
+                blend(album.views[pair], masses[pair]), min(masses[pair].sum(), HEAVIEST), album.cameras[pair[0]]
+            )
+            album = album._only([k for k in range(len(masses)) if k not in pair]).joined(both)
+        return album
+
+    def _only(self, rows: list[int]) -> "Album":
+        return Album(self.views[rows], self.masses[rows], tuple(self.cameras[row] for row in rows))

@@ -1,0 +1,1 @@
+"""Finding, segmenting, measuring and tracking people."""

@@ -1,0 +1,71 @@
+"""One person in one frame: their box, their silhouette, and what depth says of their position and height."""
+
+from dataclasses import dataclass, field
+from math import isnan, nan
+
+import cv2
+import numpy as np
+
+from reid_ros.camera.scene import Scene
+from reid_ros.people.detection import Detection
+from reid_ros.people.segmentation import Segmenter, Silhouette, middle
+
+HALF_TORSO = 0.11  # metres from the surface that the camera sees to the centre
+TORSO_BAND = (0.35, 0.72)  # metres below the top of the head
+UPRIGHT_CAMERA = np.array([0.0, -1.0, 0.0])
+
+
+@dataclass
+class Body:
+    box: np.ndarray
+    score: float
+    silhouette: Silhouette | None = None
+    distance: float = nan
+    outline: np.ndarray | None = None  # the silhouette's own box, in the colour image
+    position: np.ndarray = field(default_factory=lambda: np.full(3, nan))  # optical frame
+    height: float = nan
+
+
+def measure_all(scene: Scene, detections: list[Detection], segment: Segmenter, taken: np.ndarray) -> list[Body]:
+    """Nearer people claim their pixels in `taken` first."""
+    bodies = [Body(detection.box, detection.score) for detection in detections]
+    if scene.frame.depth is None:
+        return bodies
+    nearness = [-d.box[3] if isnan(d.distance) else d.distance for d in detections]
+    for index in np.argsort(nearness, kind="stable"):
+        body, detection = bodies[index], detections[index]
+        if silhouette := segment(scene, body.box * scene.scale, detection.distance, taken):
+            taken[silhouette.window] |= silhouette.mask
+            _measure(scene, body, silhouette, detection.upright)
+    return bodies
+
+
+def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -> None:
+    (rows, columns), mask, floor = silhouette.window, silhouette.mask, scene.floor
+    x, y, w, h = cv2.boundingRect(mask.view(np.uint8))
+    x, y = x + columns.start, y + rows.start
+    body.silhouette, body.distance = silhouette, silhouette.distance
+    body.outline = np.array([x, y, x + w, y + h]) / scene.scale
+    if not scene.frame.intrinsics:
+        return
+    levels = scene.along(floor.up if floor else UPRIGHT_CAMERA, silhouette.window)
+    heights = levels[mask]
+    crown = float(np.partition(heights, -min(3, len(heights)))[-min(3, len(heights))])
+    metres = body.distance / scene.lens.fy  # in one grid pixel
+    top = body.box[1] * scene.scale[1]
+    # The depth camera sees less than the colour camera, so a head can be in one image and not the other.
+    head_seen = y > 1 and top > 1 and (y - top) * metres < (0.14 if scene.depth[y - 2].any() else 0.04)
+    if floor and head_seen:
+        tall = crown + floor.height + metres / 2
+        slim = tall > 1.45 and w * metres < 0.6 * tall
+        if (slim if isnan(upright) else upright > 0.6) and 0.8 < tall < 2.3:
+            body.height = tall
+    elif floor:
+        crown = max(crown, 1.72 - floor.height)
+    torso = mask & (levels < crown - TORSO_BAND[0]) & (levels > crown - TORSO_BAND[1])
+    if np.count_nonzero(torso) < 0.05 * len(heights):
+        torso = mask
+    moments, (across, down) = cv2.moments(torso.view(np.uint8), True), scene.rays
+    u, v = columns.start + moments["m10"] / moments["m00"], rows.start + moments["m01"] / moments["m00"]
+    ray = np.array([across[0] + u / scene.lens.fx, down[0] + v / scene.lens.fy, 1.0])
+    body.position = ray * (middle(scene.depth[silhouette.window][torso]) + HALF_TORSO / np.linalg.norm(ray))

@@ -1,0 +1,44 @@
+"""What detectors return, and how their overlapping boxes become one a person."""
+
+from dataclasses import dataclass
+from math import nan
+from typing import Protocol
+
+import numpy as np
+
+from reid_ros.camera.scene import Scene
+from reid_ros.people.boxes import area, iou, overlap
+
+MOST_CANDIDATES, MOST_PEOPLE = 400, 40
+
+
+@dataclass
+class Detection:
+    box: np.ndarray  # x1, y1, x2, y2 in the colour image
+    score: float
+    distance: float = nan  # the detector's guess, which tells the person from others in the box
+    upright: float = nan  # probability of standing with the head in view
+
+
+class Detector(Protocol):
+    def __call__(self, scene: Scene, threshold: float) -> list[Detection]: ...
+
+
+def merged(rows: np.ndarray, scene: Scene) -> list[Detection]:
+    """Suppresses and averages rows of box, score, distance and uprightness. The best comes first."""
+    rows = rows[np.argsort(-rows[:, 4], kind="stable")[:MOST_CANDIDATES]].astype(float)
+    rows[:, :4] = rows[:, :4].clip(0, scene.bounds)
+    rows = rows[(rows[:, 2:4] - rows[:, :2]).min(1) > 3]
+    found: list[Detection] = []
+    while len(rows) and len(found) < MOST_PEOPLE:
+        best = rows[:1]
+        shared = iou(best, rows)[0]
+        inside = overlap(best, rows)[0] / np.minimum(area(rows), area(best))
+        gap = np.abs(rows[:, 5] - best[0, 5]) / (0.25 + 0.06 * best[0, 5])
+        # Boxes at one distance are parts of one person; at different ones they may overlap a lot.
+        same = np.where(gap < 1, (shared > 0.45) | (inside > 0.85), shared > np.where(gap > 1.5, 0.7, 0.5))
+        weights = rows[:, 4] ** 2 * (shared > 0.65) * same
+        mean = weights @ rows / weights.sum()
+        found.append(Detection(mean[:4], float(best[0, 4]), float(mean[5]), float(mean[6])))
+        rows = rows[~same]
+    return found

@@ -1,0 +1,63 @@
+"""One person for as long as the camera keeps them in sight."""
+
+from collections import deque
+from math import exp, isnan, nan
+
+import numpy as np
+
+from reid_ros.people.body import Body
+from reid_ros.people.motion import Motion
+
+STEADY_FOR = 0.7  # seconds over which a velocity still says where someone will be
+SMOOTHING = 0.12  # seconds
+
+
+class Track:
+    def __init__(self, track_id: int, body: Body, now: float, pose: np.ndarray | None) -> None:
+        self.id, self.body, self.score = track_id, body, body.score
+        self.started = self.seen = self.detected = now
+        self.detections, self.confirmed = 1, False
+        self.contested = -np.inf  # when it could last have been mistaken for someone else
+        self.motion: Motion | None = None
+        self._drift = np.zeros(5)  # of the box's corners and the distance, a second
+        self._heights: deque[float] = deque(maxlen=60)
+        self.height = nan
+        self._measure(body, now, pose)
+
+    def predicted(self, now: float) -> np.ndarray:
+        """The box and the distance."""
+        ahead = STEADY_FOR * (1 - exp((self.seen - now) / STEADY_FOR))
+        state = np.append(self.body.box, self.body.distance) + self._drift * ahead
+        state[4] = max(state[4], 0.3)
+        return state
+
+    def update(self, body: Body, now: float, pose: np.ndarray | None, detected: bool) -> None:
+        if (dt := now - self.seen) > 0:
+            shift = (body.box - self.body.box) / dt
+            closing = (body.distance - self.body.distance) / dt
+            # Arms and legs move the sides back and forth; only the common movement lasts.
+            across, down = (shift[0] + shift[2]) / 2, min(shift[1], shift[3], key=abs)
+            drift = np.array([across, down, across, down, 0.0 if isnan(closing) else min(max(closing, -2), 2)])
+            self._drift += (drift - self._drift) * (1 - exp(-dt / SMOOTHING))
+        self.body, self.seen = body, now
+        if detected:
+            self.detected, self.detections = now, self.detections + 1
+            self.score += (body.score - self.score) / min(self.detections, 4)
+        self._measure(body, now, pose)
+
+    def _measure(self, body: Body, now: float, pose: np.ndarray | None) -> None:
+        if not isnan(body.position[0]):
+            position = body.position if pose is None else pose[:3, :3] @ body.position + pose[:3, 3]
+            if self.motion:
+                self.motion.update(position, now, 0.03 + 0.01 * body.distance)
+            else:
+                self.motion = Motion(position, now)
+        if not isnan(body.height):
+            self._heights.append(body.height)
+            # People dip as they stride or look down, so their height is above the median.
+            self.height = sorted(self._heights)[int(0.65 * len(self._heights))]
+
+    @property
+    def settled_height(self) -> float:
+        """The height once it is good enough to rule someone out."""
+        return self.height if len(self._heights) >= 3 else nan

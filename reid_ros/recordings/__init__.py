@@ -1,0 +1,1 @@
+"""Bags, TUM folders and videos in; results out."""

@@ -1,0 +1,13 @@
+"""For launch files. They read settings themselves, so that a file works there exactly as it does in replay."""
+
+from typing import Any
+
+from launch_ros.parameter_descriptions import ParameterValue
+
+from reid_ros.settings import SPECS, Settings
+
+
+def node_parameters(settings: Settings) -> dict[str, Any]:
+    """What differs from the defaults. Text is marked as such, or launch would read a name like 'no' as YAML."""
+    changed = {key: settings[key] for key, spec in SPECS.items() if settings[key] != spec.default}
+    return {key: ParameterValue(value, value_type=type(value)) for key, value in changed.items()}

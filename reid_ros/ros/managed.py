@@ -1,0 +1,146 @@
+"""What the camera node and the gallery node share: lifecycle, parameters, a steady clock and diagnostics."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.clock import Clock, ClockType
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.parameter import Parameter
+
+from reid_ros.errors import InputError
+from reid_ros.ros.parameters import declare_settings
+from reid_ros.settings import SPECS
+
+TICK = 0.2
+LONGEST_TICK = 30.0  # simulated seconds between two readings; more is a jump
+WARN, ERROR = DiagnosticStatus.WARN, DiagnosticStatus.ERROR
+Fault = tuple[bytes, str]
+
+
+class ManagedNode(LifecycleNode, ABC):
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self.settings = declare_settings(self)
+        self.lock = threading.RLock()  # held while the pipeline or the gallery is used
+        self.configured = self.active = False
+        self.failure = ""
+        self._simulated, self._steady, self._ticks = 0.0, 0.0, 0
+        self._faults: set[str] = set()
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self.add_on_set_parameters_callback(self._on_parameters)
+        self.create_timer(TICK, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    @abstractmethod
+    def build(self) -> None: ...
+
+    @abstractmethod
+    def start(self) -> None: ...
+
+    @abstractmethod
+    def stop(self) -> None: ...
+
+    @abstractmethod
+    def release(self) -> None: ...
+
+    @abstractmethod
+    def apply_settings(self) -> None: ...
+
+    @abstractmethod
+    def tick(self) -> None:
+        """Called several times a second once configured, whether or not messages arrive."""
+
+    @abstractmethod
+    def health(self) -> tuple[list[Fault], dict[str, object]]: ...
+
+    def autostart(self) -> None:
+        if self.settings.autostart:
+            self.trigger_configure()
+            if not self.configured:
+                raise InputError(self.failure)
+            self.trigger_activate()
+
+    def steady(self) -> float:
+        """Seconds on a clock that never jumps, and that pauses with simulated time."""
+        if not self.get_clock().ros_time_is_active:
+            return time.monotonic()
+        before, self._simulated = self._simulated, self.get_clock().now().nanoseconds / 1e9
+        if before and 0 < self._simulated - before < LONGEST_TICK:
+            self._steady += self._simulated - before
+        return self._steady
+
+    def on_configure(self, state: object) -> TransitionCallbackReturn:
+        try:
+            self.build()
+        except InputError as error:
+            self.failure = str(error)
+            return TransitionCallbackReturn.FAILURE
+        self.configured, self.failure = True, ""
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_activate(self, state: object) -> TransitionCallbackReturn:
+        self.active = True
+        self.start()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_deactivate(self, state: object) -> TransitionCallbackReturn:
+        if self.active:
+            self.stop()
+        self.active = False
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_cleanup(self, state: object) -> TransitionCallbackReturn:
+        if self.configured:
+            self.release()
+        self.configured = False
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_shutdown(self, state: object) -> TransitionCallbackReturn:
+        self.on_deactivate(state)
+        return self.on_cleanup(state)
+
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        try:
+            settings = self.settings.updated({p.name: p.value for p in parameters if p.name in SPECS})
+            if self.configured:
+                self.settings.check_live(settings)
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        with self.lock:
+            self.settings = settings
+            if self.configured:
+                self.apply_settings()
+        return SetParametersResult(successful=True)
+
+    def _on_tick(self) -> None:
+        if self.configured:
+            self.tick()
+        self._ticks += 1
+        if self._ticks % round(1 / TICK) == 0:
+            self._report()
+
+    def _report(self) -> None:
+        faults, values = (
+            self.health() if self.active else ([(ERROR, self.failure) if self.failure else (WARN, "not active")], {})
+        )
+        for level, text in faults:
+            if text not in self._faults and level == ERROR:
+                self.get_logger().error(text)
+            elif text not in self._faults:
+                self.get_logger().warning(text)
+        self._faults = {text for _, text in faults}
+        status = DiagnosticStatus(
+            level=max((level for level, _ in faults), default=DiagnosticStatus.OK),
+            name=self.get_fully_qualified_name().lstrip("/"),
+            message="; ".join(text for _, text in faults) or "ok",
+            hardware_id=self.settings.camera.name,
+            values=[
+                KeyValue(key=key, value=f"{v:.1f}" if isinstance(v, float) else str(v)) for key, v in values.items()
+            ],
+        )
+        message = DiagnosticArray(status=[status])
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(message)

@@ -1,0 +1,62 @@
+"""Publishes a recording as a driver would."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from rclpy.duration import Duration
+from rclpy.node import Node
+
+from reid_ros.camera.drivers import Driver
+from reid_ros.progress import progress
+from reid_ros.recordings.reading import read_ahead
+from reid_ros.recordings.source import Recording
+from reid_ros.ros.context import command_node
+from reid_ros.ros.imitation import as_published
+from reid_ros.ros.messages import header_of
+
+
+class Player:
+    def __init__(self, node: Node, wait: float) -> None:
+        self._node, self._wait = node, wait
+        self._publishers: dict[str, Any] = {}
+
+    def prepare(self, messages: list[tuple[str, Any]]) -> None:
+        """Makes the publishers, and the first time waits for a listener, who would otherwise miss the start."""
+        for topic, message in messages:
+            if topic not in self._publishers:
+                self._publishers[topic] = self._node.create_publisher(type(message), topic, 10)
+        deadline = time.monotonic() + self._wait
+        if self._wait:
+            while time.monotonic() < deadline and not any(
+                p.get_subscription_count() for p in self._publishers.values()
+            ):
+                time.sleep(0.02)
+            time.sleep(0.5)  # for the listener's other subscriptions
+        self._wait = 0.0
+
+    def publish(self, messages: list[tuple[str, Any]]) -> None:
+        for topic, message in messages:
+            self._publishers[topic].publish(message)
+
+    def drain(self) -> None:
+        for publisher in self._publishers.values():
+            publisher.wait_for_all_acked(Duration(seconds=1))
+
+
+def play_recording(recording: Recording, driver: Driver, loop: bool, rate: float, wait: float, namespace: str) -> None:
+    with command_node("reid_player", namespace) as node, suppress(KeyboardInterrupt):
+        player, period = Player(node, wait), 0.0
+        while True:
+            due, previous = None, 0.0
+            for capture in progress(read_ahead(recording), recording.length, "frame"):
+                messages = as_published(capture.frame, driver, header_of(capture).stamp if capture.stamp else None)
+                player.prepare(messages)
+                period = period if due is None else max(capture.arrival - previous, 0) / rate
+                # After a stall it carries on from now, since a camera sends no bursts.
+                due, previous = max((due or time.monotonic()) + period, time.monotonic() - period / 4), capture.arrival
+                time.sleep(max(due - time.monotonic(), 0))
+                player.publish(messages)
+            if not loop:
+                break
+        player.drain()

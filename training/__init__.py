@@ -1,0 +1,1 @@
+"""Scripts that make the bundled models and the demo recording."""

@@ -1,0 +1,28 @@
+"""Draws the sheet of people on which a user's own embedder is centred: python -m training.make_reference OUT.jpg"""
+
+import sys
+
+import cv2
+import numpy as np
+
+from training.augment import relit
+from training.render_people import portrait
+from training.simulator.bodies import random_body
+from training.simulator.renderer import Renderer
+from training.simulator.rooms import random_materials
+
+PEOPLE = 32
+
+
+def main() -> None:
+    rng, renderer, crops = np.random.default_rng(2), Renderer(), []
+    for _ in range(PEOPLE):
+        person = portrait(rng, renderer, random_body(rng, []))
+        room = cv2.resize(np.vstack(random_materials(rng, [])[1::-1]), person.shape[1::-1])
+        crop = relit(rng, np.where(person[..., 3:] > 0, person[..., :3], room), 0.2, 0.03)
+        crops.append(cv2.resize(crop, (64, 128), interpolation=cv2.INTER_AREA))
+    cv2.imwrite(sys.argv[1], np.hstack(crops)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])
+
+
+if __name__ == "__main__":
+    main()

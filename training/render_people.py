@@ -1,0 +1,51 @@
+"""Renders identities from several viewpoints for the embedding: python -m training.render_people PHOTOS OUT"""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import trange
+
+from training.photos import backgrounds, boxed, load_photos
+from training.simulator.bodies import Body, random_body
+from training.simulator.poses import random_pose
+from training.simulator.renderer import Camera, Lighting, Renderer
+from training.simulator.textures import Rng
+
+WIDTH, HEIGHT, VIEWS = 80, 160, 6
+
+
+def portrait(rng: Rng, renderer: Renderer, body: Body) -> np.ndarray:
+    """The body's bounding box as RGB and a fourth channel: 0 for background, else 1 + the body part."""
+    kind = rng.choice(["walking", "standing", "seated", "bending"], p=[0.65, 0.25, 0.06, 0.04])
+    mesh, _ = body.posed(random_pose(rng, kind), np.zeros(2), rng.uniform(0, 2 * np.pi))
+    away, high, middle = rng.uniform(1.6, 5), rng.uniform(0.6, 2.8), mesh.vertices[:, 2].max() / 2
+    focal = 75 * np.hypot(away, high - middle) / middle
+    camera = Camera(
+        np.array([0, -away, high]), 160, 208, focal, 0, np.arctan2(high - middle, away), rng.normal(0, 0.05)
+    )
+    view = renderer.draw(camera, Lighting.random(rng), [(body, mesh)])
+    x, y, w, h = cv2.boundingRect(view.person)
+    image = np.dstack([view.color, view.person * (view.part + 1)])[y : y + h, x : x + w]
+    return cv2.resize(image, (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST_EXACT)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("out", type=Path, help="a .npy file")
+    parser.add_argument("--count", type=int, default=12000)
+    args = parser.parse_args()
+    rng, renderer = np.random.default_rng(1), Renderer()
+    photos = load_photos(args.photos)
+    textures, models = backgrounds(photos), boxed(photos, 1.9)
+    people = np.lib.format.open_memmap(args.out, "w+", np.uint8, (args.count, VIEWS, HEIGHT, WIDTH, 4))
+    for index in trange(args.count, mininterval=20):
+        body = random_body(rng, textures, models[index // 3 % len(models)] if index % 3 == 0 else None)
+        people[index] = [portrait(rng, renderer, body) for _ in range(VIEWS)]
+    people.flush()
+
+
+if __name__ == "__main__":
+    main()
