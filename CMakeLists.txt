@@ -11,9 +11,12 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${INTERFACES} DEPENDENCIES ${MESSAGE_
 
 # ament_python_install_package would collide with the generated package of the same name.
 ament_get_python_install_dir(PYTHON_DIR)
-install(DIRECTORY reid_ros/ DESTINATION ${PYTHON_DIR}/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY reid_ros/ DESTINATION ${PYTHON_DIR}/${PROJECT_NAME}
+  PATTERN __pycache__ EXCLUDE PATTERN definitions EXCLUDE)
+# In the source tree this is a link to msg/, from which replay writes bags without ROS.
+install(DIRECTORY msg/ DESTINATION ${PYTHON_DIR}/${PROJECT_NAME}/definitions)
 install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS scripts/reid_node scripts/reid-ros DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/reid_node scripts/gallery_node scripts/reid-ros DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/reid-ros DESTINATION bin)
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -3,30 +3,44 @@
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
+from launch import Action, LaunchContext, LaunchDescription
 from reid_ros.camera.drivers import DRIVERS
-from reid_ros.ros.launching import node_parameters
+from reid_ros.ros.launching import is_on, node_parameters
 from reid_ros.settings import Settings
 
 ARGUMENTS = {
     "camera": ("", "Driver preset; by default the one in params, or kinect_ros2"),
+    "color_topic": ("", "Colour topic, instead of the preset's"),
+    "depth_topic": ("", "Depth topic, instead of the preset's; none for a camera without depth"),
+    "gallery": ("", "File that keeps the gallery across restarts"),
+    "target_frame": ("", "TF frame to track and report in"),
     "params": ("", "YAML settings file"),
     "namespace": ("", "Namespace of the node and of the camera's topics"),
     "use_sim_time": ("false", "Follow /clock"),
     "bag": ("", "A recording to play as that driver would"),
     "rviz": ("false", "Open RViz"),
 }
+SETTINGS = {
+    "camera": "camera.driver",
+    "color_topic": "camera.color_topic",
+    "depth_topic": "camera.depth_topic",
+    "gallery": "gallery.path",
+    "target_frame": "target_frame",
+}
 
 
 def nodes(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    settings = Settings.load(given["params"], {"camera.driver": given["camera"]} if given["camera"] else {})
-    parameters, driver, namespace = node_parameters(settings), settings.camera.driver, given["namespace"]
-    parameters["use_sim_time"] = given["use_sim_time"].lower() in ("true", "1")
+    settings = Settings.load(given["params"], {key: given[name] for name, key in SETTINGS.items() if given[name]})
+    parameters, driver, namespace = (
+        node_parameters(settings, given["use_sim_time"]),
+        settings.camera.driver,
+        given["namespace"],
+    )
     actions = [
         Node(
             package="reid_ros",
@@ -41,7 +55,7 @@ def nodes(context: LaunchContext) -> list[Action]:
         bag = str(Path(given["bag"]).expanduser())
         command = [ExecutableInPackage("reid-ros", "reid_ros"), "play", bag, "--as", driver, "--namespace", namespace]
         actions.append(ExecuteProcess(cmd=[*command, "--wait", "30"], output="screen"))
-    if given["rviz"].lower() in ("true", "1"):
+    if is_on(given["rviz"]):
         config = Path(get_package_share_directory("reid_ros")) / "config/reid.rviz"
         view = ["-d", str(config), "-f", settings.target_frame or DRIVERS[driver].color_frame]
         actions.append(Node(package="rviz2", executable="rviz2", namespace=namespace, arguments=view))

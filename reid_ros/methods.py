@@ -1,15 +1,24 @@
 """Picks the part that the settings name for each of the pipeline's seams."""
 
+from pathlib import Path
+
+from reid_ros.appearance.body_histograms import BodyHistograms
+from reid_ros.appearance.cascade import Cascade, members_of
 from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
 from reid_ros.appearance.views import Descriptor
+from reid_ros.identity.end_of_pass import EndOfPassIdentifier
 from reid_ros.identity.gallery import Gallery
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.online import OnlineIdentifier
+from reid_ros.identity.stored_gallery import StoredGallery
 from reid_ros.network import MODELS, Network
+from reid_ros.people.classic_detectors import BackgroundDetector, HogDetector
 from reid_ros.people.detection import Detector
+from reid_ros.people.flood_fill import FloodFill
 from reid_ros.people.neural_detectors import ColorDepthDetector, YoloDetector
 from reid_ros.people.segmentation import Segmenter, depth_slab
 from reid_ros.settings import Settings
+from reid_ros.settings_spec import numbers
 
 
 def _network(model: str, bundled: str, settings: Settings) -> Network:
@@ -17,18 +26,32 @@ def _network(model: str, bundled: str, settings: Settings) -> Network:
 
 
 def make_detector(settings: Settings) -> Detector:
+    if settings.detector.model in ("hog", "background"):
+        return HogDetector() if settings.detector.model == "hog" else BackgroundDetector()
     network = _network(settings.detector.model, "detector.onnx", settings)
     return ColorDepthDetector(network) if network.input_names == ["color", "depth"] else YoloDetector(network)
 
 
 def make_segmenter(settings: Settings) -> Segmenter:
+    chosen = settings.segmenter
+    if chosen.method == "flood":
+        return FloodFill(numbers("segmenter.floor_points", chosen.floor_points), chosen.floor_tolerance)
     return depth_slab
 
 
 def make_descriptor(settings: Settings) -> Descriptor:
+    if settings.appearance.model == "histogram":
+        return BodyHistograms(settings.appearance.color_space)
+    if settings.appearance.model == "cascade":
+        return Cascade(members_of(settings.cascade))
     network = _network(settings.appearance.model, "embedder.onnx", settings)
     return PartEmbedding(network) if network.input_names == ["color", "mask"] else WholeEmbedding(network)
 
 
 def make_identifier(settings: Settings, descriptor: Descriptor) -> Identifier:
-    return OnlineIdentifier(settings, Gallery())
+    gallery = StoredGallery(Path(settings.gallery.path), descriptor.name) if settings.gallery.path else Gallery()
+    return (
+        OnlineIdentifier(settings, gallery)
+        if settings.match.rule == "online"
+        else EndOfPassIdentifier(settings, gallery, descriptor)
+    )

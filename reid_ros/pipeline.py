@@ -1,14 +1,17 @@
 """The whole algorithm: frames in, named people out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from reid_ros.appearance.observer import Look, Observer
+from reid_ros.appearance.views import Descriptor
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame
+from reid_ros.camera.light import LightMeter
 from reid_ros.camera.scene import Scene
-from reid_ros.identity.identifier import Identifier
+from reid_ros.identity.identifier import Namer
 from reid_ros.identity.records import Event, Sighting, Status, Verdict
 from reid_ros.methods import make_descriptor, make_detector, make_identifier, make_segmenter
 from reid_ros.people.body import measure_all
@@ -25,12 +28,15 @@ SLOWEST = 2.5  # seconds between frames, beyond which the camera has paused
 class Pipeline:
     """After each call, `decisions` and `events` hold what that call brought. Not thread-safe."""
 
-    def __init__(self, settings: Settings, identifier: Identifier | None = None) -> None:
+    def __init__(
+        self, settings: Settings, identifier: Callable[[Settings, Descriptor], Namer] = make_identifier
+    ) -> None:
         self.settings = settings
         self._detect, self._segment = make_detector(settings), make_segmenter(settings)
         self._floor, self._keyframes, self._tracker = FloorFinder(), Keyframes(), Tracker(self._segment)
-        self.observer = Observer(make_descriptor(settings))
-        self.identifier = identifier or make_identifier(settings, self.observer.descriptor)
+        self._light = LightMeter()
+        self.observer = Observer(make_descriptor(settings), settings)
+        self.identifier = identifier(settings, self.observer.descriptor)
         self.decisions: list[Person] = []
         self.events: list[Event] = []
         self.scene: Scene | None = None
@@ -42,19 +48,26 @@ class Pipeline:
         """The present on the frames' own clock; 0 before the first."""
         return self.scene.frame.stamp + (self._now - self._previous) if self.scene else 0.0
 
+    @property
+    def tracks(self) -> list[Track]:
+        return [track for track in self._tracker.tracks if track.confirmed]
+
     def step(self, frame: Frame, elapsed: float | None = None) -> list[Person]:
         """Everyone in view. `elapsed` is the time since the last call, where the stamps cannot be trusted for it."""
         self.decisions, self.events = [], []
         settings, scene = self.settings, Scene(frame, self.settings.detector.size)
         now, taken, bodies = self._begin(scene, elapsed), np.zeros(scene.size[::-1], bool), []
         scene.floor = self._floor.floor
-        if self._keyframes.due(frame, self._tracker.tracks, now, settings.detector.interval):
+        if keyframe := self._keyframes.due(frame, self._tracker.tracks, now, settings.detector.interval):
+            scene.light = self._light.update(scene, now)
             if detections := self._detect(scene, WEAK * settings.detector.threshold):
                 scene.floor = self._floor.update(scene, now)
             bodies = measure_all(scene, detections, self._segment, taken)
         self.observer.begin(scene, bodies, settings.detector.threshold)
         self._tracker.update(scene, bodies, now, settings.detector.threshold, self.observer.likeness)
         self._tracker.follow(scene, now, self._previous, taken)
+        if keyframe:
+            self._tracker.drop_departed(scene, now)
         named = {track_id for track_id, (_, verdict) in self._verdicts.items() if verdict.person_id}
         looks = self.observer.looks(self._tracker.tracks, named, now, max(self._interval, 0.1))
         self._previous = now
@@ -109,16 +122,18 @@ class Pipeline:
 
     def _identify(self, looks: dict[int, Look], in_view: bool) -> list[Person]:
         now, stamp = self._now, self.stamp
-        tracks = [track for track in self._tracker.tracks if track.confirmed]
+        tracks, measure = self.tracks, self.settings.match.height_measure
         shown = [track for track in tracks if track.seen == (now if in_view else self._previous)]
         sightings = [
-            Sighting(t.id, t in shown, looks.get(t.id), t.settled_height, now - t.contested < 1) for t in tracks
+            Sighting(t.id, t in shown, looks.get(t.id), t.height_by(measure), now - t.contested < 1) for t in tracks
         ]
         verdicts = self.identifier.observe(self.settings.camera.name, sightings)
         before = {track.id: (track, Verdict()) for track in tracks} | self._verdicts
         for track_id, verdict in verdicts.items():
             track, old = before[track_id]
-            if verdict.status != Status.PENDING and (verdict.status, verdict.person_id) != (old.status, old.person_id):
+            if verdict.splits > old.splits:
+                track.forget_height()
+            if verdict.status != Status.PENDING and verdict.key != old.key:
                 person = Person.of(track, verdict, stamp, now)
                 self.decisions.append(replace(person, last_seen=stamp - verdict.absence) if verdict.absence else person)
         self._verdicts = {track.id: (track, verdicts[track.id]) for track in tracks}

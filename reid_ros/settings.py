@@ -22,7 +22,9 @@ class CameraSettings:
 
 @dataclass(frozen=True)
 class DetectorSettings:
-    model: str = setting("bundled", "bundled, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file.")
+    model: str = setting(
+        "bundled", "bundled, hog, background, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file."
+    )
     threshold: float = setting(
         0.45, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
     )
@@ -37,6 +39,13 @@ class DetectorSettings:
 
 
 @dataclass(frozen=True)
+class SegmenterSettings:
+    method: str = setting("slab", "An upright slab of depth, or a flood fill.", choices=("slab", "flood"))
+    floor_points: str = setting("", "For flood: x, y of six or more colour pixels on the floor; empty finds the floor.")
+    floor_tolerance: float = setting(0.15, "For flood: metres of depth within which a pixel is floor.", (0.0, 2.0))
+
+
+@dataclass(frozen=True)
 class TrackerSettings:
     timeout: float = setting(
         1.5, "Seconds that a hidden person keeps their track; at least two frames.", (0.1, 30.0), live=True
@@ -45,13 +54,33 @@ class TrackerSettings:
 
 @dataclass(frozen=True)
 class AppearanceSettings:
-    model: str = setting("bundled", "bundled, or an OSNet-style ONNX file: a path or hf://owner/repo/file.")
+    model: str = setting(
+        "bundled", "bundled, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file."
+    )
+    color_space: str = setting("hs", "For the histogram descriptor.", choices=("rgb", "hs", "xz"))
+
+
+@dataclass(frozen=True)
+class CascadeSettings:
+    members: str = setting("", "The cascade's descriptors. reid-ros calibrate writes this and the next three.")
+    weights: str = setting("", "Each member's AdaBoost weight.")
+    same: str = setting("", "Each member's mean distance between images of one person.")
+    different: str = setting("", "Each member's mean distance between different people.")
+    texture: bool = setting(False, "Whether training may add texture descriptors to the colour ones.")
 
 
 @dataclass(frozen=True)
 class MatchSettings:
+    rule: str = setting(
+        "online",
+        "online decides while someone is in view; the others when they have left.",
+        choices=("online", "mean", "series"),
+    )
+    height_measure: str = setting(
+        "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
+    )
     accept: float = setting(
-        0.6, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
+        0.65, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
     )
     reject: float = setting(
         0.5,
@@ -71,6 +100,9 @@ class MatchSettings:
 class GallerySettings:
     expiry: float = setting(600.0, "Seconds since last seen after which a person is forgotten.", (0.1, 1e9), live=True)
     path: str = setting("", "SQLite file that keeps the gallery across restarts; empty keeps it in memory only.")
+    node: str = setting(
+        "", "Node only: the gallery node of a camera network, such as /reid_gallery; empty for its own."
+    )
     max_people: int = setting(
         10_000, "When full, the longest unseen person who is neither kept nor in view goes.", (1, 100_000), live=True
     )
@@ -87,8 +119,10 @@ class RuntimeSettings:
 class Settings:
     camera: CameraSettings = field(default_factory=CameraSettings)
     detector: DetectorSettings = field(default_factory=DetectorSettings)
+    segmenter: SegmenterSettings = field(default_factory=SegmenterSettings)
     tracker: TrackerSettings = field(default_factory=TrackerSettings)
     appearance: AppearanceSettings = field(default_factory=AppearanceSettings)
+    cascade: CascadeSettings = field(default_factory=CascadeSettings)
     match: MatchSettings = field(default_factory=MatchSettings)
     gallery: GallerySettings = field(default_factory=GallerySettings)
     runtime: RuntimeSettings = field(default_factory=RuntimeSettings)
@@ -125,6 +159,14 @@ class Settings:
             raise InputError(
                 f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
             )
+        if result.match.rule == "online" and result.appearance.model in ("histogram", "cascade"):
+            raise InputError(f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'")
+        if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
+            raise InputError(
+                "with gallery.node, match.rule must be online, and gallery.path belongs to the gallery node"
+            )
+        if not 0 < len(result.camera.name) <= 64:
+            raise InputError("camera.name must have 1 to 64 characters")
         return result
 
     def check_live(self, changed: "Settings") -> None:

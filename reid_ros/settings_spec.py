@@ -1,6 +1,9 @@
 """What one setting allows, and how a value typed by a person becomes one."""
 
+import re
+from array import array
 from dataclasses import dataclass, field, fields, is_dataclass
+from math import isfinite, nan
 from typing import Any
 
 import yaml
@@ -21,7 +24,7 @@ class Spec:
     live: bool  # whether it can change while running
 
     def parse(self, value: object) -> Any:
-        text = str(value).strip()
+        text = ", ".join(map(str, value)) if isinstance(value, list | tuple | array) else str(value).strip()
         if len(text) > LONGEST_TEXT:
             raise InputError(f"{self.key} is longer than {LONGEST_TEXT} characters")
         if isinstance(self.default, bool):
@@ -31,10 +34,10 @@ class Spec:
             try:
                 number = float(text)
             except ValueError:
-                number = float("nan")
+                number = nan
             if self.limits[0] <= number <= self.limits[1] and type(self.default)(number) == number:
                 return type(self.default)(number)
-        elif value is not None and not isinstance(value, list | dict) and (not self.choices or text in self.choices):
+        elif value is not None and not isinstance(value, dict) and (not self.choices or text in self.choices):
             return text
         raise InputError(f"{self.key} must be {self.allowed}, not '{text[:80]}'")
 
@@ -58,6 +61,17 @@ def setting(
     return field(
         default=default, metadata={"description": description, "limits": limits, "choices": choices, "live": live}
     )
+
+
+def numbers(key: str, text: str) -> list[float]:
+    """The value of a setting that holds a list."""
+    try:
+        values = [float(item) for item in re.findall(r"[^\s,;()\[\]]+", text)]
+    except ValueError:
+        values = [nan]
+    if not all(map(isfinite, values)):
+        raise InputError(f"{key} must be a list of numbers, not '{text[:80]}'")
+    return values
 
 
 def specs(group: Any, prefix: str = "") -> dict[str, Spec]:

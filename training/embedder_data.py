@@ -37,7 +37,7 @@ class EmbedderData:
         rng, (height, width) = self.rng, image.shape[:2]
         left, right, top, bottom = np.array([0, 1, 0, 1]) + rng.normal([-0.04, 0.04, 0, 0], [0.08, 0.08, 0.025, 0.025])
         if rng.random() < cut:
-            bottom = rng.uniform(0.42, 0.9)
+            bottom = rng.uniform(0.42, 0.9) if rng.random() < 0.8 else rng.uniform(0.2, 0.42)
         if rng.random() < 0.5 * cut:
             top = rng.uniform(0.05, max(0.06, bottom - 0.55))
         if rng.random() < 0.3 * cut:

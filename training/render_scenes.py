@@ -32,7 +32,8 @@ def random_camera(rng: Rng, room: Room) -> Camera:
 
 def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[tuple[Body, Mesh, bool]]:
     """People in view, often in a huddle or a queue."""
-    people, spots = [], [camera.position[:2]]
+    people: list[tuple[Body, Mesh, bool]] = []
+    spots = [camera.position[:2]]
     wanted = rng.choice([0, 1, 2, 3, 4, 6, 8], p=[0.08, 0.14, 0.2, 0.2, 0.18, 0.14, 0.06])
     for _ in range(4 * wanted):
         kind = rng.choice(["walking", "standing", "seated", "bending", "crouching"], p=[0.44, 0.25, 0.2, 0.08, 0.03])

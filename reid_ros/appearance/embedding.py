@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from reid_ros.appearance.views import Crop, Views, cosine, unit
+from reid_ros.appearance.views import Crop, Views, blend, cosine, unit
+from reid_ros.camera.light import balanced
 from reid_ros.camera.scene import shrink
 from reid_ros.errors import InputError
 from reid_ros.network import MODELS, Network
@@ -23,24 +24,24 @@ class PartEmbedding:
     """The network that training/train_embedder.py makes."""
 
     SIZE = (64, 128)
-    similarity = staticmethod(cosine)
+    similarity, mean = staticmethod(cosine), staticmethod(blend)
 
     def __init__(self, network: Network) -> None:
         self._network, self.name = network, _name(network)
 
     def describe(self, crops: Sequence[Crop]) -> Views:
-        colors = np.array([cv2.split(shrink(crop.color, self.SIZE)) for crop in crops])
+        colors = np.array([cv2.split(balanced(shrink(crop.color, self.SIZE), crop.light)) for crop in crops])
         masks = np.zeros_like(colors[:, :1], np.float32)
         for mask, crop in zip(masks, crops, strict=True):
             if crop.mask is not None:
-                mask[0] = np.where(cv2.resize(crop.mask * np.uint8(255), self.SIZE) > 127, 1, -1)
+                mask[0] = crop.mask_at(self.SIZE) * np.float32(2) - 1
         return Views(*self._network(colors, masks))
 
 
 class WholeEmbedding:
     """OSNet style: an ImageNet-normalised RGB crop in, one vector out."""
 
-    similarity = staticmethod(cosine)
+    similarity, mean = staticmethod(cosine), staticmethod(blend)
 
     def __init__(self, network: Network) -> None:
         self._network, self.name, self._size = network, _name(network), network.image_size(128, 256)
@@ -63,5 +64,4 @@ class WholeEmbedding:
         return unit(np.concatenate(outputs)[: len(blob)].astype(np.float32))
 
     def describe(self, crops: Sequence[Crop]) -> Views:
-        vectors = unit(self._embed([crop.color for crop in crops]) - self._centre)
-        return Views(vectors[:, None], np.ones((len(crops), 1), np.float32))
+        return Views.whole(unit(self._embed([balanced(crop.color, crop.light) for crop in crops]) - self._centre))

@@ -11,6 +11,7 @@ from reid_ros.camera.scene import Scene
 from reid_ros.people.body import Body
 from reid_ros.people.boxes import area, overlap, window
 from reid_ros.people.track import Track
+from reid_ros.settings import Settings
 
 RECENT = 4  # views that a track is recognised by from frame to frame
 SETTLED_INTERVAL, SETTLES_AFTER = 0.45, 1.5  # seconds
@@ -28,8 +29,10 @@ class Look:
 
 
 class Observer:
-    def __init__(self, descriptor: Descriptor) -> None:
+    def __init__(self, descriptor: Descriptor, settings: Settings) -> None:
         self.descriptor = descriptor
+        self._guides_tracking = settings.appearance.model not in ("histogram", "cascade")
+        self._needs_silhouette = settings.segmenter.method == "flood"  # the paper models stable detections only
         self._recent: dict[int, tuple[Views, float]] = {}
         self._bodies: Sequence[Body] = ()
         self._views: dict[int, Views] = {}
@@ -37,11 +40,13 @@ class Observer:
     def begin(self, scene: Scene, bodies: Sequence[Body], threshold: float) -> None:
         self._scene, self._bodies, self._views = scene, bodies, {}
         self._quality = qualities(scene, bodies, threshold) if bodies else np.zeros(0)
+        if self._needs_silhouette and scene.frame.depth is not None:
+            self._quality *= [body.silhouette is not None for body in bodies]
 
     def likeness(self, tracks: Sequence[Track], indices: Sequence[int]) -> np.ndarray:
         odds = np.zeros((len(tracks), len(indices)))
         known = [(row, self._recent[track.id][0]) for row, track in enumerate(tracks) if track.id in self._recent]
-        if known:
+        if known and self._guides_tracking:
             views = self._describe(indices)
             trust = np.sqrt(self._quality[indices]).clip(0.3) * (self._quality[indices] > 0)
             for row, recent in known:
@@ -78,14 +83,14 @@ class Observer:
 def crop(scene: Scene, body: Body) -> Crop:
     color = scene.frame.color[window(body.box, scene.frame.color.shape[1::-1])]
     if not body.silhouette:
-        return Crop(color)
+        return Crop(color, None, scene.light)
     mask = np.zeros(scene.size[::-1], bool)
     mask[body.silhouette.window] = body.silhouette.mask
-    return Crop(color, mask[window(body.box * scene.scale, scene.size)])
+    return Crop(color, mask[window(body.box * scene.scale, scene.size)], scene.light)
 
 
 def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndarray:
-    """How good a view each body gives: surely a person, large, lit, and neither hidden nor cut off at the side."""
+    """How good a view each body gives: surely a person, large, lit, and neither hidden nor cut off."""
     boxes, distances = np.array([body.box for body in bodies]), np.array([body.distance for body in bodies])
     scores, size = np.array([body.score for body in bodies]), boxes[:, 2:] - boxes[:, :2]
     in_front = np.where(
@@ -94,11 +99,14 @@ def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndar
     hidden = (overlap(boxes, boxes) * in_front * (scores >= threshold)).sum(1) / area(boxes)
     at_side = (boxes[:, 0] < 0.015 * scene.bounds[0]) | (boxes[:, 2] > 0.985 * scene.bounds[0])
     width = np.where(np.isnan(distances), 1.3 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
+    at_end = (boxes[:, 1] < 0.015 * scene.bounds[1]) | (boxes[:, 3] > 0.985 * scene.bounds[1])
+    tall = np.where(np.isnan(distances), 0.5 * size[:, 1] / size[:, 0], size[:, 1] * distances / scene.intrinsics.fy)
     brightest = [max(cv2.mean(scene.color[window(box * scene.scale, scene.size)])) for box in boxes]
     return (
         np.interp(scores - threshold, [-0.1, 0.2], [0.05, 1])
         * np.interp(size[:, 1], [25, 110], [0.05, 1])
         * np.interp(hidden, [0.15, 0.9], [1, 0.1])
         * np.where(at_side, np.interp(width, [0.15, 0.55], [0.05, 0.8]), 1)
+        * np.where(at_end, np.interp(tall, [0.4, 0.85], [0.05, 1]), 1)
         * np.interp(brightest, [TOO_DARK / 2, 2 * TOO_DARK], [0, 1])
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import cv2
 import numpy as np
 
 
@@ -23,6 +24,15 @@ class Views:
     def joined(many: Sequence["Views"]) -> "Views":
         return Views(np.concatenate([views.parts for views in many]), np.concatenate([views.weights for views in many]))
 
+    @staticmethod
+    def whole(vectors: np.ndarray) -> "Views":
+        """For descriptors that know of no parts."""
+        return Views(vectors[:, None].astype(np.float32), np.ones((len(vectors), 1), np.float32))
+
+    def average(self) -> "Views":
+        """Møgelmose 2015, equation 4: each bin's mean."""
+        return Views(self.parts.mean(0, keepdims=True), self.weights.mean(0, keepdims=True))
+
     def flat(self) -> np.ndarray:
         return (self.parts * self.weights[..., None]).reshape(len(self), -1)
 
@@ -31,6 +41,14 @@ class Views:
 class Crop:
     color: np.ndarray  # RGB
     mask: np.ndarray | None = None  # True on the person; of any size, covering the same area
+    light: np.ndarray | None = None  # the mean colour of all that the camera sees
+
+    def mask_at(self, size: tuple[int, ...]) -> np.ndarray:
+        """The mask at this width and height; an ellipse where a person usually is, if there is none."""
+        if self.mask is None or not self.mask.any():
+            y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]
+            return (x / 0.65) ** 2 + y**2 <= 1
+        return cv2.resize(self.mask * np.uint8(255), size) > 127
 
 
 class Descriptor(Protocol):
@@ -41,9 +59,19 @@ class Descriptor(Protocol):
     def similarity(self, a: Views, b: Views) -> np.ndarray:
         """Of each of `a` with each of `b`; 1 is identical."""
 
+    def mean(self, views: Views) -> Views:
+        """One view that stands for them all."""
+
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None] + 1e-9)
+
+
+def blend(views: Views, masses: np.ndarray | None = None) -> Views:
+    """One view, in which each part is the mean direction of the views that show it."""
+    shares = views.weights if masses is None else views.weights * masses[:, None]
+    weights = (shares * views.weights).sum(0) / (shares.sum(0) + 1e-6)
+    return Views(unit(np.einsum("vp,vpd->pd", shares, views.parts))[None], weights[None])
 
 
 def cosine(a: Views, b: Views) -> np.ndarray:

@@ -46,7 +46,6 @@ DRIVERS = {
         "kinect2/qhd/image_depth_rect",
         "kinect2_rgb_optical_frame",
         color_encoding="bgr8",
-        color_lens=(960, 540, 540.686, 540.686, 479.75, 269.75),
     ),
     "azure_kinect": Driver("rgb/image_raw", "depth_to_rgb/image_raw", "rgb_camera_link", color_encoding="bgra8"),
     "realsense": Driver(
@@ -61,9 +60,9 @@ DRIVERS = {
     "openni2": Driver(
         "camera/rgb/image_raw",
         "camera/depth/image_raw",
-        "openni_rgb_optical_frame",
+        "camera_rgb_optical_frame",
         color_lens=(640, 480, 525.0, 525.0, 319.5, 239.5),
         depth_delay=0.011,
     ),
-    "gazebo": Driver("rgbd_camera/image", "rgbd_camera/depth_image", "rgbd_camera", depth_encoding="32FC1"),
+    "gazebo": Driver("rgbd_camera/image", "rgbd_camera/depth_image", "rgbd_camera/link/rgbd_camera", depth_encoding="32FC1"),
 }

@@ -73,8 +73,9 @@ class Pairing:
         if best and abs(lead(best)) <= tolerance:
             best.paired = True
             return color, best
-        silent = color.time - newest.time > max(OTHER_CLOCK, 3 * period)
+        # Depth has stopped only if colour went on without it; after a pause in both, it is worth waiting for.
+        silent = self._recent[max(len(self._recent) - 2, 0)][1] - newest.time > max(OTHER_CLOCK, 3 * period)
         if lead(newest) <= 0 and not silent and now - color.time <= max(OTHER_CLOCK, period):
             return None
-        best = min(reversed(self._depths), key=lambda depth: abs(lead(depth)))
-        return color, best if abs(lead(best)) <= max(tolerance, FAR) else None
+        near = [depth for depth in reversed(self._depths) if abs(lead(depth)) <= max(tolerance, FAR)]
+        return color, min(near, key=lambda depth: (depth.paired and not by_stamp, abs(lead(depth))), default=None)

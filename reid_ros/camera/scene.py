@@ -39,6 +39,7 @@ class Scene:
         self.intrinsics = frame.intrinsics or Intrinsics.nominal(width, height)
         self.lens = self.intrinsics.scaled(*self.scale[:2])
         self.floor: Floor | None = None
+        self.light: np.ndarray | None = None
 
     @cached_property
     def color(self) -> np.ndarray:

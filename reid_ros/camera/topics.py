@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
-from os.path import commonprefix
 
 from reid_ros.camera.drivers import DRIVERS, Driver
 from reid_ros.errors import InputError
@@ -67,7 +66,7 @@ def choose_topics(
         def merit(name: str) -> tuple[object, ...]:
             return (
                 base_topic(name).endswith(usual),
-                len(commonprefix([name.split("/"), beside.split("/")[:-1]])[:2]),
+                name.strip("/").partition("/")[0] == beside.strip("/").partition("/")[0],
                 any(
                     word in name
                     for word in (("color", "rgb") if role == COLOR else ("aligned", "registered", "to_rgb"))

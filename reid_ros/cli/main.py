@@ -6,14 +6,27 @@ import sys
 
 import click
 
-from reid_ros.cli.evaluate import evaluate
+from reid_ros.cli.calibrate import calibrate
+from reid_ros.cli.doctor import doctor
+from reid_ros.cli.evaluate_passes import passes
+from reid_ros.cli.evaluate_ranking import ranking
+from reid_ros.cli.evaluate_tracking import tracking
+from reid_ros.cli.gallery import gallery
 from reid_ros.cli.play import play
 from reid_ros.cli.replay import replay
 from reid_ros.errors import InputError
 from reid_ros.threads import limit_library_threads
 
 
-@click.group(commands=[replay, play, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[tracking, passes, ranking])
+def evaluate() -> None:
+    """Score a method on labelled data."""
+
+
+@click.group(
+    commands=[replay, play, evaluate, calibrate, gallery, doctor],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 def cli() -> None:
     """Recognise people in recordings, and look after the reid node."""
 

@@ -15,6 +15,8 @@ from reid_ros.settings import Settings
 
 PATH = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+plot_option = click.option("--plot", type=PATH, metavar="FILE", help="Write a figure: .png, .svg or .pdf.")
+seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="For the random orders and splits.")
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,7 +1,9 @@
 """reid-ros replay"""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import asdict
+from functools import partial
 from itertools import chain
 from math import isnan
 from pathlib import Path
@@ -9,6 +11,7 @@ from pathlib import Path
 import click
 
 from reid_ros.cli.options import PATH, check_outputs, json_option, print_json, print_table, with_settings
+from reid_ros.errors import InputError
 from reid_ros.settings import Settings
 
 
@@ -17,27 +20,46 @@ from reid_ros.settings import Settings
 @click.option("--mot", type=PATH, metavar="FILE", help="Write MOTChallenge text.")
 @click.option("--jsonl", type=PATH, metavar="FILE", help="Write one line of JSON a frame.")
 @click.option("--video", type=PATH, metavar="FILE", help="Write an annotated video.")
+@click.option("--report", type=PATH, metavar="FILE", help="Write a page that explains each decision, with thumbnails.")
+@click.option("--bag-out", type=PATH, metavar="FOLDER", help="Write the identity topics as an MCAP bag.")
+@click.option("--gallery", type=PATH, metavar="FILE", help="Keep people in this file, as gallery.path does.")
 @json_option
 @with_settings
-def replay(source: Path, as_json: bool, settings: Settings, **outputs: Path | None) -> None:
+def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings, **outputs: Path | None) -> None:
     """Recognise people in a bag, TUM folder or video."""
     from reid_ros.pipeline import Pipeline
     from reid_ros.recordings import writers
     from reid_ros.recordings.reading import open_recording
     from reid_ros.recordings.replay import replay as run
+    from reid_ros.recordings.report import Report
     from reid_ros.recordings.summary import Summary
 
     recording, summary = open_recording(source, settings.camera), Summary()
-    check_outputs(source, *outputs.values())
-    kinds = {"video": writers.VideoWriter, "mot": writers.MotWriter, "jsonl": writers.JsonLinesWriter}
+    settings = settings.updated({"gallery.path": gallery}) if gallery else settings
+    check_outputs(
+        source, Path(settings.gallery.path).expanduser() if settings.gallery.path else None, *outputs.values()
+    )
+    kinds: dict[str, Callable[[Path], writers.Writer]] = {
+        "video": writers.VideoWriter,
+        "mot": writers.MotWriter,
+        "jsonl": writers.JsonLinesWriter,
+    }
+    if outputs["bag_out"]:
+        from reid_ros.recordings.bag_writer import BagWriter
+
+        kinds = {"bag_out": partial(BagWriter, camera=settings.camera.name), **kinds}
+    kinds["report"] = partial(Report, source=source.name, match=settings.match)
     with ExitStack() as stack:
-        results = stack.enter_context(closing(run(recording, Pipeline(settings))))
+        pipeline = Pipeline(settings)
+        results = stack.enter_context(closing(run(recording, pipeline)))
         first = next(results)  # a recording that cannot be read leaves earlier outputs as they were
         sinks: list[writers.Writer] = [summary]
         sinks += [stack.enter_context(closing(kind(path))) for name, kind in kinds.items() if (path := outputs[name])]
         for result in chain([first], results):
             for sink in sinks:
                 sink.write(result)
+    if pipeline.identifier.fault:
+        raise InputError(pipeline.identifier.fault)
 
     people = [summary.people[person_id] for person_id in sorted(summary.people)]
     if as_json:
@@ -57,7 +79,6 @@ def replay(source: Path, as_json: bool, settings: Settings, **outputs: Path | No
                 for seen in people
             ],
         )
+    count = "1 person" if len(people) == 1 else f"{len(people)} people"
     skipped = f"; {recording.skipped} could not be decoded" if recording.skipped else ""
-    click.echo(
-        f"{len(people)} {'person' if len(people) == 1 else 'people'} in {summary.frames} frames, {summary.seconds:.1f} s{skipped}"
-    )
+    click.echo(f"{count} in {summary.frames} frames, {summary.seconds:.1f} s{skipped}")

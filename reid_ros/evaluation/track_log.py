@@ -10,7 +10,7 @@ from reid_ros.session import Result
 
 def collect(results: Iterable[Result]) -> tuple[np.ndarray, np.ndarray]:
     """MOT rows with the ids as they were known at the time, and with each track's final id filled in afterwards."""
-    rows, tracks, final, merged = [], [], {}, {}
+    rows, tracks, final, merged = [], [], dict[int, int](), dict[int, int]()
     for result in results:
         number = result.capture.number if result.capture else 0
         rows += [[number, person.person_id or -1, *person.box] for person in result.people]

@@ -47,8 +47,12 @@ class Labels:
     frames: list[int]  # those that are labelled
 
     @staticmethod
+    def folder(recording: Path) -> Path:
+        return (recording if recording.is_dir() else recording.parent) / "gt"
+
+    @staticmethod
     def beside(recording: Path) -> "Labels":
-        folder = (recording if recording.is_dir() else recording.parent) / "gt"
+        folder = Labels.folder(recording)
         if not (folder / "gt.txt").is_file():
             raise InputError(f"{recording} has no labels: there is no {folder / 'gt.txt'}")
         rows = read_numbers(folder / "gt.txt", 7, (1.0,))

@@ -4,18 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reid_ros.appearance.views import Views, cosine, unit
+from reid_ros.appearance.views import Views, blend, cosine
 
 CAPACITY = 8
 ALIKE = 0.85
 HEAVIEST = 6.0  # so that a view can still change, as the light does
-
-
-def blend(views: Views, masses: np.ndarray) -> Views:
-    """One view, in which each part is the mean of the views that show it."""
-    shares = views.weights * masses[:, None]
-    weights = (shares * views.weights).sum(0) / (shares.sum(0) + 1e-6)
-    return Views(unit(np.einsum("vp,vpd->pd", shares, views.parts))[None], weights[None])
 
 
 @dataclass(frozen=True, eq=False)

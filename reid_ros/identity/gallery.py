@@ -1,7 +1,7 @@
 """The people who are remembered. It reads no clock: `now` is the time that it has been told has passed."""
 
 from collections import OrderedDict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 from math import isnan, nan
@@ -10,7 +10,7 @@ from uuid import uuid4
 from reid_ros.errors import InputError
 from reid_ros.identity.album import Album
 from reid_ros.identity.index import Index
-from reid_ros.identity.matcher import Matcher
+from reid_ros.identity.matcher import REMEMBERED, Matcher
 from reid_ros.identity.records import Event, EventType
 
 LONGEST_NAME = 200
@@ -47,12 +47,16 @@ class Gallery:
         self.events: list[Event] = []
         self.fault = ""  # why people are not being saved
         self.matcher, self._index = Matcher(), Index()
+        self._unindexed: dict[int, Entry] = {}
         self._by_age: OrderedDict[int, Entry] = OrderedDict()  # those who can expire, longest unseen first
 
     def __getitem__(self, person_id: int) -> Entry:
         if person_id not in self.people:
             raise InputError(f"nobody in the gallery has the id {person_id}")
         return self.people[person_id]
+
+    def newest_first(self) -> list[Entry]:
+        return sorted(self.people.values(), key=lambda entry: (-entry.last_seen, entry.id))
 
     def enrol(self, album: Album, first_seen: float, height: float) -> Entry:
         entry = Entry(self.next_id, album, first_seen, self.now, height)
@@ -65,15 +69,11 @@ class Gallery:
         self.people[entry.id] = entry
         if not entry.kept:
             self._by_age[entry.id] = entry
-        self._learn(entry)
-
-    def _learn(self, entry: Entry) -> None:
-        self.matcher.learn(entry.id, entry.album)
-        self._index.put(entry.id, self.matcher.mean(entry.album))
+        self._unindexed[entry.id] = entry
 
     def update(self, entry: Entry, album: Album) -> None:
         entry.album = album
-        self._learn(entry)
+        self._unindexed[entry.id] = entry
         self._changed(entry)
 
     def seen(self, entry: Entry) -> None:
@@ -83,7 +83,20 @@ class Gallery:
         self._changed(entry)
 
     def nearest(self, album: Album, count: int) -> list[Entry]:
+        self._catch_up()
+        if len(self.people) <= count:
+            return list(self.people.values())
         return [self.people[person_id] for person_id in self._index.nearest(self.matcher.mean(album), count)]
+
+    def _catch_up(self) -> None:
+        entries, self._unindexed = list(self._unindexed.values()), {}
+        for entry in entries[-10 * REMEMBERED :]:
+            self.matcher.learn(entry.id, entry.album)
+        for start in range(0, len(entries), 256):
+            batch = entries[start : start + 256]
+            means = self.matcher.prepared([entry.album for entry in batch])[1]
+            for row, entry in enumerate(batch):
+                self._index.put(entry.id, means[row])
 
     def rename(self, person_id: int, name: str, keep: bool) -> None:
         entry = self[person_id]
@@ -118,10 +131,16 @@ class Gallery:
     def remove(self, entry: Entry, why: EventType, merged_into: int | None = None) -> None:
         del self.people[entry.id]
         self._by_age.pop(entry.id, None)
+        self._unindexed.pop(entry.id, None)
         self._index.remove(entry.id)
         self.matcher.forget(entry.id)
         self.events.append(entry.event(why, merged_into=merged_into))
         self._changed(entry, urgent=True)
+
+    def forget(self, person_ids: Iterable[int]) -> None:
+        """All of them, or none if an id is unknown."""
+        for entry in {self[person_id]: None for person_id in person_ids}:
+            self.remove(entry, EventType.FORGOTTEN)
 
     def expire(self, expiry: float, in_view: Container[int]) -> None:
         for entry in list(takewhile(lambda e: self.now - e.last_seen > expiry, self._by_age.values())):
@@ -135,6 +154,9 @@ class Gallery:
             if oldest is None:
                 return False
             self.remove(oldest, EventType.EXPIRED)
+        return True
+
+    def can_enrol(self) -> bool:
         return True
 
     def _changed(self, entry: Entry, urgent: bool = False) -> None:

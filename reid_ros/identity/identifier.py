@@ -3,11 +3,32 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from math import isnan, nan
+from typing import Protocol
 
 from reid_ros.identity.gallery import Entry, Gallery
 from reid_ros.identity.passes import Pass
 from reid_ros.identity.records import Event, EventType, Sighting, Status, Verdict
 from reid_ros.settings import Settings
+
+
+class Namer(Protocol):
+    """What a pipeline needs: an Identifier of its own, or a link to a shared one."""
+
+    settings: Settings
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def fault(self) -> str: ...
+
+    def advance(self, seconds: float) -> None: ...
+
+    def observe(self, camera: str, sightings: Sequence[Sighting]) -> dict[int, Verdict]: ...
+
+    def take_events(self) -> list[Event]: ...
+
+    def close(self) -> None: ...
 
 
 class Identifier(ABC):
@@ -50,7 +71,6 @@ class Identifier(ABC):
         ended = {track_id: old for track_id, old in before.items() if track_id not in passes}
         for old in ended.values():
             self._end(old)
-        self._note_companions(list(passes.values()))
         self._consider([(passes[sighting.track_id], sighting) for sighting in sightings if sighting.look])
         self._drop_the_forgotten(passes)
         for current in passes.values():
@@ -72,8 +92,8 @@ class Identifier(ABC):
     def in_view(self) -> set[int]:
         return {p.person.id for passes in self.passes.values() for p in passes.values() if p.person and p.visible}
 
-    def forget(self, person_id: int) -> None:
-        self.gallery.remove(self.gallery[person_id], EventType.FORGOTTEN)
+    def forget(self, *person_ids: int) -> None:
+        self.gallery.forget(person_ids)
         for passes in self.passes.values():
             self._drop_the_forgotten(passes)
 
@@ -92,12 +112,6 @@ class Identifier(ABC):
             if current.person and current.person.id not in self.gallery.people:
                 passes[track_id] = Pass(current.camera, self.gallery.now, current.visible)
 
-    def _note_companions(self, passes: list[Pass]) -> None:
-        present = {p.person.id for p in passes if p.visible and p.person}
-        for current in passes:
-            if current.visible:
-                current.companions |= present - {current.person.id if current.person else 0}
-
     def _end(self, ended: Pass) -> None:
         self._conclude(ended)
         if ended.person:
@@ -107,7 +121,7 @@ class Identifier(ABC):
     def _name(self, current: Pass, person: Entry, status: Status, confidence: float) -> None:
         """One camera sees a person once, so a hidden track that had this name gives it up."""
         for other in self.passes.get(current.camera, {}).values():
-            if other is not current and other.person is person:
+            if other is not current and other.person is person and (current.visible or not other.visible):
                 self._conclude(other)
                 other.unname()
         if current.person is not person:
@@ -116,7 +130,8 @@ class Identifier(ABC):
 
     def _enrol(self, current: Pass, confidence: float) -> None:
         limits = self.settings.gallery
-        if current.album and limits.enrol and self.gallery.shrink(limits.max_people - 1, self.in_view()):
+        allowed = limits.enrol and self.gallery.can_enrol()
+        if current.album and allowed and self.gallery.shrink(limits.max_people - 1, self.in_view()):
             self._name(
                 current, self.gallery.enrol(current.album, current.started, current.height), Status.NEW, confidence
             )
@@ -124,8 +139,17 @@ class Identifier(ABC):
     def _verdict(self, current: Pass) -> Verdict:
         person, now = current.person, self.gallery.now
         absence = 0.0 if isnan(current.last_seen_before) or not person else now - current.last_seen_before
-        known = (person.id, person.uuid, person.name) if person else (None, "", "")
+        person_id, uuid, name = (person.id, person.uuid, person.name) if person else (None, "", "")
         first_age = now - (person.first_seen if person else current.started)
         return Verdict(
-            current.status, *known, current.confidence, first_age, absence, current.score, *current.runner_up
+            current.status,
+            person_id,
+            uuid,
+            name,
+            current.confidence,
+            first_age,
+            absence,
+            current.splits,
+            current.score,
+            *current.runner_up,
         )

@@ -23,6 +23,8 @@ class Index:
         self._flat[self._rows[person_id]], self._weights[self._rows[person_id]] = flat[0], mean.weights[0]
 
     def remove(self, person_id: int) -> None:
+        if person_id not in self._rows:
+            return
         row, last = self._rows[person_id], len(self._ids) - 1
         self._ids[row], self._rows[self._ids[last]] = self._ids[last], row
         self._flat[row], self._weights[row] = self._flat[last], self._weights[last]
@@ -31,7 +33,5 @@ class Index:
 
     def nearest(self, mean: Views, count: int) -> list[int]:
         size = len(self._ids)
-        if size <= count:
-            return sorted(self._ids)
         scores = self._flat[:size] @ mean.flat()[0] / (self._weights[:size] @ mean.weights[0] + 0.05)
         return sorted(self._ids[row] for row in np.argpartition(scores, -count)[-count:])

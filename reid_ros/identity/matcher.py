@@ -12,7 +12,7 @@ REMEMBERED = 100
 
 
 class Matcher:
-    """A camera's bias is what all the people that it has seen have in common. Each counts once, however long they stay."""
+    """A camera's bias is what the people that it has seen have in common. Each counts once, however long they stay."""
 
     def __init__(self) -> None:
         self._samples: dict[str, dict[Hashable, np.ndarray]] = {}

@@ -19,6 +19,7 @@ class Pass:
     height: float = nan
     companions: set[int] = field(default_factory=set)
     doubts: list[Look] = field(default_factory=list)  # latest views that did not fit, held out of the album
+    splits: int = 0
 
     status: Status = Status.PENDING
     person: Entry | None = None
@@ -29,3 +30,9 @@ class Pass:
 
     def unname(self) -> None:
         self.status, self.person, self.confidence = Status.PENDING, None, nan
+
+    def restart(self, now: float) -> None:
+        """The track has jumped to someone else."""
+        self.unname()
+        self.album, self.evidence, self.height, self.companions = None, 0.0, nan, set()
+        self.started, self.splits = now, self.splits + 1

@@ -53,6 +53,12 @@ class Verdict:
     confidence: float = nan
     first_age: float = nan
     absence: float = 0.0  # since a returning person was seen before this track
+    splits: int = 0  # how often the track has jumped to someone else
     score: float = nan  # of the best candidate when it was decided
     runner_up: int | None = None  # the best candidate who was not chosen
     runner_up_score: float = nan
+
+    @property
+    def key(self) -> tuple[Status, int | None]:
+        """What must change for there to be a new decision."""
+        return self.status, self.person_id

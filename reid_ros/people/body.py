@@ -24,6 +24,7 @@ class Body:
     outline: np.ndarray | None = None  # the silhouette's own box, in the colour image
     position: np.ndarray = field(default_factory=lambda: np.full(3, nan))  # optical frame
     height: float = nan
+    border_height: float = nan  # metres from the top of the person to the bottom of the image, at their distance
 
 
 def measure_all(scene: Scene, detections: list[Detection], segment: Segmenter, taken: np.ndarray) -> list[Body]:
@@ -46,6 +47,7 @@ def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -
     x, y = x + columns.start, y + rows.start
     body.silhouette, body.distance = silhouette, silhouette.distance
     body.outline = np.array([x, y, x + w, y + h]) / scene.scale
+    body.border_height = (scene.size[1] - y) * body.distance / scene.lens.fy
     if not scene.frame.intrinsics:
         return
     levels = scene.along(floor.up if floor else UPRIGHT_CAMERA, silhouette.window)

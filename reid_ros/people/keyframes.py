@@ -23,7 +23,7 @@ class Keyframes:
         # A track on trial is looked at sooner, so that a newcomer is reported without delay.
         if waited + 1e-3 < (interval / 2 if any(not track.confirmed for track in tracks) else interval):
             return False
-        glance = None if tracks else _glance(frame)
+        glance = None if tracks or not interval else _glance(frame)
         if glance and self._reference and waited < max(STILL_ROOM, interval) and not _changed(self._reference, glance):
             return False
         self._last, self._reference = now, glance

@@ -25,7 +25,7 @@ class ColorDepthDetector:
 
 
 class YoloDetector:
-    """YOLOX gives cells × (box, objectness, classes); YOLOv8 and 11 give (box, classes) × cells. Class 0 is a person."""
+    """YOLOX gives cells × (box, objectness, classes); YOLOv8 and 11 give (box, classes) × cells. Class 0: person."""
 
     def __init__(self, network: Network) -> None:
         self._network, self._size = network, network.image_size(640, 480)

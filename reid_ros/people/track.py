@@ -22,6 +22,7 @@ class Track:
         self._drift = np.zeros(5)  # of the box's corners and the distance, a second
         self._heights: deque[float] = deque(maxlen=60)
         self.height = nan
+        self._border_heights = np.zeros(2)  # sum and count
         self._measure(body, now, pose)
 
     def predicted(self, now: float) -> np.ndarray:
@@ -56,8 +57,23 @@ class Track:
             self._heights.append(body.height)
             # People dip as they stride or look down, so their height is above the median.
             self.height = sorted(self._heights)[int(0.65 * len(self._heights))]
+        if not isnan(body.border_height):
+            self._border_heights += (body.border_height, 1)
 
-    @property
-    def settled_height(self) -> float:
-        """The height once it is good enough to rule someone out."""
-        return self.height if len(self._heights) >= 3 else nan
+    def leaving(self, bounds: np.ndarray) -> bool:
+        """Whether it was last seen on its way out of the image, by a side or the bottom."""
+        (left, _, right, bottom), (width, height) = self.body.box.tolist(), bounds[:2].tolist()
+        across, down, brisk = self._drift[0], self._drift[1], 0.03 * width
+        sideways = (left < 0.02 * width and across < -brisk) or (right > 0.98 * width and across > brisk)
+        return bool(sideways or (bottom > 0.98 * height and down > 2 * brisk))
+
+    def forget_height(self) -> None:
+        self._heights.clear()
+        self.height = nan
+
+    def height_by(self, measure: str) -> float:
+        """The height that rules people out: stature, or γ of Møgelmose 2015, equation 5."""
+        if measure == "border":
+            total, count = self._border_heights.tolist()
+            return total / count if count else nan
+        return self.height

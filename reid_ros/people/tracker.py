@@ -42,6 +42,10 @@ class Tracker:
         for track in self.tracks:
             track.confirmed |= track.score >= threshold + (SURE if track.detections == 1 else 0)
 
+    def drop_departed(self, scene: Scene, now: float) -> None:
+        """After a keyframe. The next to come in at that edge is likely someone else, so the gallery must name them."""
+        self.tracks = [track for track in self.tracks if track.seen == now or not track.leaving(scene.bounds)]
+
     def follow(self, scene: Scene, now: float, previous: float, taken: np.ndarray) -> None:
         """Carries on those who were in view at `previous` and have no detection now."""
         if now - previous > LONGEST_STEP:
@@ -60,7 +64,7 @@ class Tracker:
                 # The silhouette says how far each side has moved, within reason: it may have touched furniture.
                 wanted, slack = before.box + body.outline - before.outline, min(3 / scene.scale[0], size.min() / 4)
                 body.box = (body.box + (wanted - body.box).clip(-slack, slack)).clip(0, scene.bounds)
-            elif isnan(before.distance) and now - track.detected < COAST_FOR:
+            elif isnan(before.distance) and now - track.detected < COAST_FOR and not track.leaving(scene.bounds):
                 body = Body(body.box, body.score)
             else:
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from reid_ros.camera.decode import DEPTH_ENCODINGS, encoding_of
 from reid_ros.camera.pairing import Pair
@@ -31,6 +32,10 @@ class Bag(Recording):
         self.length = reader.counts[self.topics[COLOR]]
         log.info("colour: %s; depth: %s", self.topics[COLOR], self.topics.get(DEPTH, "none"))
 
+    def by_role(self) -> Iterator[tuple[str, Any, float]]:
+        for topic, arrival, message in self.reader.messages(set(self.topics.values())):
+            yield from ((role, message, arrival) for role, name in self.topics.items() if name == topic)
+
     def undecoded(self) -> Iterator[Callable[[], Capture]]:
         stream, reported = CameraStream(self.driver, DEPTH in self.topics), {""}
 
@@ -44,7 +49,6 @@ class Bag(Recording):
         # The first camera_info may have been recorded just after the first image.
         for role in self.topics.keys() & {COLOR_INFO, DEPTH_INFO}:
             stream.add(role, self.reader.first(self.topics[role]), 0.0)
-        for topic, arrival, message in self.reader.messages(set(self.topics.values())):
-            for role in (role for role, name in self.topics.items() if name == topic):
-                yield from (partial(decode, pair) for pair in stream.add(role, message, arrival))
+        for role, message, arrival in self.by_role():
+            yield from (partial(decode, pair) for pair in stream.add(role, message, arrival))
         yield from (partial(decode, pair) for pair in stream.pairing.due(inf))

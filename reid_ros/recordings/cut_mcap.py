@@ -1,4 +1,4 @@
-"""Reads an MCAP file that has no index, as a killed recorder leaves it, up to the cut. Libraries refuse or drop more."""
+"""Reads an MCAP file as a killed recorder leaves it, up to the cut. Libraries refuse it, or drop the last chunk."""
 
 import struct
 from collections.abc import Iterator

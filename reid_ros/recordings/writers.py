@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from math import isnan
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -35,7 +36,7 @@ class MotWriter(TextWriter):
         number = result.capture.number if result.capture else 0
         for person in result.people:
             box = ",".join(f"{value:.1f}" for value in person.box)
-            confidence = person.confidence if person.person_id else 0.0
+            confidence = 0.0 if isnan(person.confidence) else person.confidence
             self._file.write(f"{number},{person.person_id or -1},{box},{confidence:.3f},-1,-1,-1\n")
 
 

@@ -11,7 +11,7 @@ from reid_ros.camera.drivers import KINECT_COLOR, KINECT_DEPTH, Driver
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.registration import reproject
 from reid_ros.camera.topics import info_topic
-from reid_ros.ros.messages import image_message, info_message, time_message
+from reid_ros.ros.messages import MESSAGES, image_message, info_message
 
 CONVERSIONS = {"bgr8": cv2.COLOR_RGB2BGR, "bgra8": cv2.COLOR_RGB2BGRA}
 
@@ -38,7 +38,7 @@ def _depth(frame: Frame, depth: np.ndarray, driver: Driver) -> tuple[np.ndarray,
 def as_published(frame: Frame, driver: Driver, stamp: Time | None = None) -> list[tuple[str, Any]]:
     """Topics and messages, in the order of publication."""
     # Zero means "not stamped", and a video starts there.
-    stamp, messages = stamp or time_message(max(frame.stamp, 1e-6)), []
+    stamp, messages = stamp or MESSAGES.time(max(frame.stamp, 1e-6)), []
     header = Header(stamp=stamp if driver.stamps_color else Time(), frame_id=driver.color_frame)
     color = (
         frame.color
@@ -53,7 +53,7 @@ def as_published(frame: Frame, driver: Driver, stamp: Time | None = None) -> lis
         depth, lens = _depth(frame, frame.depth, driver)
         if driver.depth_encoding == "32FC1":
             depth = np.where(depth > 0, depth * np.float32(0.001), np.float32(np.inf))
-        stamp = time_message(frame.stamp + driver.depth_delay) if driver.depth_delay else stamp
+        stamp = MESSAGES.time(frame.stamp + driver.depth_delay) if driver.depth_delay else stamp
         header = Header(stamp=stamp, frame_id=driver.depth_frame or driver.color_frame)
         if info_topic(driver.depth_topic) != info_topic(driver.color_topic):
             messages.insert(1, (info_topic(driver.depth_topic), info_message(lens, depth, header)))

@@ -48,7 +48,7 @@ class CameraInputs:
         self.refresh()
 
     def refresh(self) -> None:
-        """A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses large images."""
+        """A reliable subscriber hears no best-effort publisher, and a best-effort one loses large images."""
         for role in self.topics:
             flowing = self.counts[role] and time.monotonic() - self._heard[role] < 0.5
             if not flowing and (offer := self._offer(role)) != self.offers.get(role):

@@ -7,7 +7,12 @@ from launch_ros.parameter_descriptions import ParameterValue
 from reid_ros.settings import SPECS, Settings
 
 
-def node_parameters(settings: Settings) -> dict[str, Any]:
+def is_on(argument: str) -> bool:
+    return argument.lower() in ("true", "1")
+
+
+def node_parameters(settings: Settings, use_sim_time: str) -> dict[str, Any]:
     """What differs from the defaults. Text is marked as such, or launch would read a name like 'no' as YAML."""
     changed = {key: settings[key] for key, spec in SPECS.items() if settings[key] != spec.default}
+    changed["use_sim_time"] = is_on(use_sim_time)
     return {key: ParameterValue(value, value_type=type(value)) for key, value in changed.items()}

@@ -43,3 +43,7 @@ def run(load: Callable[[], Any]) -> None:
 
 def camera_node() -> None:
     run(lambda: import_module("reid_ros.ros.node").ReidNode)
+
+
+def gallery_node() -> None:
+    run(lambda: import_module("reid_ros.ros.gallery_node").GalleryNode)

@@ -3,6 +3,7 @@
 import time
 import traceback
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from reid_ros.camera.drivers import DRIVERS
@@ -10,13 +11,16 @@ from reid_ros.camera.pairing import Pair
 from reid_ros.camera.stream import CameraStream
 from reid_ros.camera.topics import COLOR, DEPTH
 from reid_ros.errors import InputError
+from reid_ros.identity.identifier import Identifier
 from reid_ros.pipeline import Pipeline
+from reid_ros.ros.gallery_link import GalleryLink
 from reid_ros.ros.inputs import CameraInputs, camera_topics
 from reid_ros.ros.managed import ERROR, WARN, Fault, ManagedNode
 from reid_ros.ros.messages import header_of
 from reid_ros.ros.meter import Meter
 from reid_ros.ros.outputs import Outputs
 from reid_ros.ros.poses import Poses
+from reid_ros.ros.services import GalleryServices
 from reid_ros.ros.worker import NewestWorker
 from reid_ros.session import Result, Session
 
@@ -32,7 +36,11 @@ class ReidNode(ManagedNode):
         settings = self.settings
         self._topics = camera_topics(self, settings.camera)
         self._poses = Poses(self, settings.target_frame) if settings.target_frame else None
-        self._session = Session(Pipeline(settings))
+        pipeline = Pipeline(settings, partial(GalleryLink, self)) if settings.gallery.node else Pipeline(settings)
+        self._session = Session(pipeline)
+        self._gallery_services = (
+            GalleryServices(self, pipeline.identifier) if isinstance(pipeline.identifier, Identifier) else None
+        )
 
     def start(self) -> None:
         camera = self.settings.camera
@@ -50,8 +58,9 @@ class ReidNode(ManagedNode):
 
     def release(self) -> None:
         self._session.pipeline.close()
-        if self._poses:
-            self._poses.close()
+        for part in (self._poses, self._gallery_services):
+            if part:
+                part.close()
 
     def apply_settings(self) -> None:
         self._session.pipeline.reconfigure(self.settings)

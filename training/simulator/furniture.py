@@ -3,7 +3,7 @@
 Material 0 is the piece's own; 1 and 2 are for its frame and for what lies on it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -113,4 +113,4 @@ def heap(rng: Rng) -> Piece:
     return piece
 
 
-MAKERS: list[Callable[[Rng], Piece]] = [chair] * 5 + [desk] * 4 + [block, shelves, stand, heap] * 2 + [sofa, vessel]
+MAKERS: Sequence[Callable[[Rng], Piece]] = [chair] * 5 + [desk] * 4 + [block, shelves, stand, heap] * 2 + [sofa, vessel]

@@ -43,7 +43,7 @@ def record(folder: Path, shots: Iterable[Shot], quality: int = 90) -> None:
             stamped = _header(time, "kinect_depth")
             options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
             jpeg = cv2.imencode(".jpg", shot.color[..., ::-1], options)[1]
-            png = np.r_[np.zeros(12, np.uint8), cv2.imencode(".png", shot.depth, [cv2.IMWRITE_PNG_COMPRESSION, 7])[1]]
+            png = np.r_[np.zeros(12, np.uint8), cv2.imencode(".png", shot.depth, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1]]
             messages = {
                 "depth/camera_info": _info(stamped, KINECT_DEPTH, shot.depth),
                 "depth/image_raw/compressedDepth": _make(

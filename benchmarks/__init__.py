@@ -1,0 +1,5 @@
+"""Speed and accuracy measurements. docs/benchmarks.md has the results."""
+
+from reid_ros.threads import limit_library_threads
+
+limit_library_threads()

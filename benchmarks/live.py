@@ -1,0 +1,143 @@
+"""The real node over DDS at 30 Hz: python -m benchmarks.live"""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from rclpy.executors import SingleThreadedExecutor
+from sensor_msgs.msg import CompressedImage, Image
+from tabulate import tabulate
+from visualization_msgs.msg import MarkerArray
+
+from benchmarks import scenes
+from reid_ros.camera.decode import decode_color, decode_depth, seconds
+from reid_ros.camera.drivers import DRIVERS
+from reid_ros.camera.frame import Frame
+from reid_ros.msg import PersonIdentityArray
+from reid_ros.ros.context import command_node
+from reid_ros.ros.imitation import as_published
+from reid_ros.ros.messages import MESSAGES, image_message, info_message
+from reid_ros.ros.player import Player
+
+RATE, SECONDS = 30, 12
+PROFILE = Path(__file__).parents[1] / "config/fastdds_large_images_localhost.xml"
+Published = list[tuple[str, Any]]
+
+
+def usage(pid: int) -> tuple[float, float]:
+    """CPU seconds, and peak resident megabytes."""
+    stat, status = Path(f"/proc/{pid}/stat").read_text().split(), Path(f"/proc/{pid}/status").read_text()
+    return (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK"), int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def published(frame: Frame, own_size: bool = False) -> Published:
+    messages = as_published(frame, DRIVERS["kinect_ros2"])
+    if own_size and frame.depth is not None:
+        header = messages[-1][1].header
+        messages[1] = messages[1][0], info_message(frame.depth_intrinsics, frame.depth, header)
+        messages[-1] = messages[-1][0], image_message(frame.depth, "16UC1", header)
+    return messages
+
+
+def compressed(messages: Published) -> Published:
+    *infos, (color_topic, color), (depth_topic, depth) = messages
+    jpeg, png = cv2.imencode(".jpg", decode_color(color)[..., ::-1])[1], cv2.imencode(".png", decode_depth(depth))[1]
+    return [
+        *infos,
+        (f"{color_topic}/compressed", CompressedImage(header=color.header, format="jpeg", data=jpeg.tobytes())),
+        (
+            f"{depth_topic}/compressedDepth",
+            CompressedImage(header=depth.header, format="16UC1; compressedDepth", data=bytes(12) + png.tobytes()),
+        ),
+    ]
+
+
+def measure(
+    frames: Sequence[Published], arguments: Sequence[str] = (), watch: Sequence[tuple[Any, str]] = ()
+) -> list[float]:
+    sent: dict[int, float] = {}
+    answers: list[tuple[int, float, int]] = []
+    with command_node("benchmark") as node:
+
+        def answer(message: PersonIdentityArray) -> None:
+            answers.append((round(seconds(message.header.stamp) * RATE), time.monotonic(), len(message.people)))
+
+        node.create_subscription(PersonIdentityArray, "/reid/people", answer, 100)
+        for kind, topic in watch:
+            node.create_subscription(kind, topic, lambda _: None, 1, raw=True)
+        executor, player = SingleThreadedExecutor(), Player(node, 0)
+        executor.add_node(node)
+        listener = threading.Thread(target=executor.spin, daemon=True)
+        listener.start()
+        player.prepare(frames[0])
+        started, first, cpu, tick = time.monotonic(), 0, 0.0, RATE
+        process = subprocess.Popen(["reid_node", "--ros-args", "--log-level", "error", *arguments])
+        try:
+            while (not first or tick < first + RATE * SECONDS) and process.poll() is None:
+                tick += 1
+                time.sleep(max(started + tick / RATE - 1 - time.monotonic(), 0))
+                # Each recorded frame lasts three, so that people move at about their real speed.
+                messages = frames[tick // 3 % len(frames)]
+                messages[-1][1].header.stamp = MESSAGES.time(tick / RATE)
+                player.publish(messages[:-1])
+                sent[tick] = time.monotonic()
+                player.publish(messages[-1:])
+                if not first and len(answers) >= RATE:
+                    first, cpu = tick + 1, usage(process.pid)[0]
+            used, memory = usage(process.pid)
+            time.sleep(0.3)
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.wait()
+            executor.shutdown()
+    counted = np.array([(1e3 * (when - sent[key]), people) for key, when, people in answers if key >= first])
+    share = len(counted) / (tick + 1 - first)
+    return [
+        counted[:, 1].mean(),
+        100 * share,
+        *np.percentile(counted[:, 0], (50, 95)),
+        100 * (used - cpu) / SECONDS,
+        memory,
+        answers[0][1] - started,
+    ]
+
+
+def main() -> None:
+    # As kinect.launch.py does for the driver.
+    os.environ |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "FASTRTPS_DEFAULT_PROFILES_FILE": str(PROFILE)}
+    frames = scenes.demo_frames()
+    three = scenes.there_and_back(frames[scenes.THREE_PEOPLE])
+    usual = [published(frame) for frame in three]
+    with tempfile.TemporaryDirectory() as folder:
+        cases: dict[str, Callable[[], list[float]]] = {
+            "640×480": lambda: measure(usual),
+            "empty room": lambda: measure([published(frames[0])]),
+            "1920×1080": lambda: measure([published(scenes.full_hd(frame), own_size=True) for frame in three]),
+            "crowd": lambda: measure([published(scenes.crowd(frame)) for frame in three]),
+            "debug image and markers": lambda: measure(
+                usual, watch=[(Image, "/reid/debug_image"), (MarkerArray, "/reid/markers")]
+            ),
+            "stored gallery": lambda: measure(usual, ["-p", f"gallery.path:={folder}/people.db"]),
+            "compressed": lambda: measure([compressed(messages) for messages in usual]),
+        }
+        rows = [[name, *run()] for name, run in cases.items() if not sys.argv[1:] or name in sys.argv[1:]]
+    print(
+        tabulate(
+            rows,
+            ["case", "people", "% processed", "p50 ms", "p95 ms", "% of a core", "MB", "first result s"],
+            floatfmt=".1f",
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()

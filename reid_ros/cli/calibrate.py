@@ -1,0 +1,49 @@
+"""reid-ros calibrate"""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+import yaml
+
+from reid_ros.cli.options import PATH, check_outputs, json_option, print_json, print_table, with_settings
+from reid_ros.settings import SPECS, Settings
+
+
+@click.command()
+@click.argument("data", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="YAML", help="Settings file to write.")
+@json_option
+@with_settings
+def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> None:
+    """Learn thresholds and weights for a site.
+
+    DATA is a labelled set of images or recording, or any recording in which people are seen together.
+    """
+    from reid_ros.evaluation.datasets import is_image_set, load_passes
+    from reid_ros.evaluation.tracking import Labels
+    from reid_ros.evaluation.training_sets import Learner, described, halves
+    from reid_ros.evaluation.unlabelled import from_tracks
+    from reid_ros.identity.calibration import Pairs
+
+    check_outputs(data, output)
+    learner = Learner(settings)
+    if is_image_set(data) or Labels.folder(data).is_dir():
+        examples = described(load_passes(data, settings), learner.features)
+        if max(Counter(example.person for example in examples).values()) == 1:
+            examples = [half for example in examples for half in halves(example)]
+        pairs = Pairs.by_person(examples)
+    else:
+        examples, pairs = from_tracks(data, learner)
+    learnt = learner.learn(examples, pairs)[0]
+    values = {
+        key: learnt[key] for key, spec in SPECS.items() if learnt[key] != spec.default or key.startswith("match.")
+    }
+    output.write_text(
+        yaml.safe_dump({"/**": {"ros__parameters": values}}, sort_keys=False, width=10_000), encoding="utf-8"
+    )
+    if as_json:
+        print_json(values)
+    else:
+        print_table(["setting", "value"], values.items())
+        click.echo(f"Learnt from {len(examples)} passes, and written to {output}")

@@ -1,0 +1,126 @@
+"""Møgelmose 2015, section 4: passes arrive in random order at an empty gallery, and each decision is counted."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+
+from reid_ros.appearance.observer import Look
+from reid_ros.appearance.views import Descriptor
+from reid_ros.errors import InputError
+from reid_ros.evaluation.training_sets import Learner
+from reid_ros.identity.calibration import Example, Pairs, pass_similarities, split_scores
+from reid_ros.identity.identifier import Identifier
+from reid_ros.identity.records import Sighting, Status, Verdict
+from reid_ros.methods import make_identifier
+from reid_ros.progress import progress
+from reid_ros.settings import Settings
+
+OUTCOMES = ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")
+CONFIDENCE_BINS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.97, 1.0001)
+TRAINING_SHARE = 0.2
+ONLINE_VIEWS, VIEW_SECONDS = 8, 0.35  # a pass, as the node would sample a walk of about three seconds
+
+
+@dataclass
+class Outcome:
+    counts: list[Counter[str]] = field(default_factory=list)
+    thresholds: list[tuple[float, float]] = field(default_factory=list)  # t_i and t_n
+    confidences: list[tuple[float, bool]] = field(default_factory=list)
+    distances: tuple[np.ndarray, np.ndarray] = (np.zeros(0), np.zeros(0))  # same, different; of the first run
+
+    def reliability(self) -> list[dict[str, float]]:
+        """For each band of confidence: its mean, how often it was right, and how many decisions fell in it."""
+        said, right = np.array(self.confidences, float).reshape(-1, 2).T
+        bands = [np.digitize(said, CONFIDENCE_BINS) == k for k in range(1, len(CONFIDENCE_BINS))]
+        return [
+            {"confidence": float(said[b].mean()), "right": float(right[b].mean()), "count": int(b.sum())}
+            for b in bands
+            if b.any()
+        ]
+
+    def figures(self) -> dict[str, float]:
+        table = np.array([[run[name] for name in (*OUTCOMES, "returns")] for run in self.counts], float)
+        right_new, _, right, wrong, _, returns = table.sum(0).tolist()
+        ignore, new = np.mean(self.thresholds, 0).tolist()
+        return {
+            "correct_decisions": (right_new + right) / float(table[:, :-1].sum()),
+            "id_precision": right / (right + wrong) if right + wrong else np.nan,
+            "id_recall": right / returns if returns else np.nan,
+            **dict(zip(OUTCOMES, table.mean(0).tolist(), strict=False)),
+            **{f"{name}_sd": deviation for name, deviation in zip(OUTCOMES, table.std(0).tolist(), strict=False)},
+            "t_i": ignore,
+            "t_n": new,
+            "runs": len(table),
+        }
+
+
+def walk_past(identifier: Identifier, example: Example, track_id: int) -> Verdict:
+    """Shows one pass to the identifier, and returns where it stands when the pass ends."""
+    views = [example.views]
+    if identifier.settings.match.rule == "online":
+        picks = np.linspace(0, len(example.views) - 1, ONLINE_VIEWS).round().astype(int)
+        views = [example.views[pick] for pick in picks]
+    for view in views:
+        identifier.observe(example.camera, [Sighting(track_id, True, Look(view, 1.0, VIEW_SECONDS), example.height)])
+    return identifier.observe(example.camera, [])[track_id]
+
+
+def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descriptor, outcome: Outcome) -> None:
+    identifier, count = make_identifier(settings.updated({"gallery.path": ""}), descriptor), Counter[str]()
+    owners: dict[int, str] = {}
+    for track_id, example in enumerate(examples):
+        verdict = walk_past(identifier, example, track_id)
+        if not verdict.person_id:
+            count["ignored"] += 1
+            continue
+        if verdict.status == Status.NEW:
+            right, kind = example.person not in owners.values(), "new"
+            owners[verdict.person_id] = example.person
+        else:
+            right, kind = owners.get(verdict.person_id) == example.person, "id"
+        count[f"{'correct' if right else 'wrong'}_{kind}"] += 1
+        outcome.confidences.append((verdict.confidence, right))
+    count["returns"] = len(examples) - len({example.person for example in examples})
+    outcome.counts.append(count)
+    outcome.thresholds.append((1 - settings.match.accept, 1 - settings.match.reject))
+
+
+def two_cameras(examples: Sequence[Example], rng: np.random.Generator) -> list[Example]:
+    chosen = rng.permutation(sorted({example.camera for example in examples}))[:2]
+    return [example for example in examples if example.camera in chosen]
+
+
+def training_people(examples: Sequence[Example], rng: np.random.Generator) -> set[str]:
+    """A fifth of the people, and at least two, from those who have two passes."""
+    passes = Counter(example.person for example in examples)
+    returning = sorted(person for person in passes if passes[person] > 1)
+    size = max(2, round(TRAINING_SHARE * len(passes)))
+    if len(returning) < 2 or len(passes) <= size:
+        raise InputError("this method needs two people with two passes each to train on, and another to test on")
+    return set(rng.permutation(returning)[:size])
+
+
+def run_passes(examples: Sequence[Example], learner: Learner, runs: int, seed: int) -> Outcome:
+    rng, outcome = np.random.default_rng(seed), Outcome()
+    if learner.settings.match.rule == "mean":
+        examples = [replace(example, views=learner.features.mean(example.views)) for example in examples]
+    for run in progress(range(runs), runs, "run"):
+        chosen = everyone = two_cameras(examples, rng)
+        if learner.settings.match.rule == "online":
+            settings, descriptor = learner.settings, cast(Descriptor, learner.features)
+        else:
+            trainees = training_people(chosen, rng)
+            training = [example for example in chosen if example.person in trainees]
+            settings, descriptor = learner.learn(training, Pairs.by_person(training))
+            everyone = learner.narrowed(chosen, descriptor)
+            chosen = [example for example in everyone if example.person not in trainees]
+        one_run([chosen[k] for k in rng.permutation(len(chosen))], settings, descriptor, outcome)
+        if not run and len(everyone) > len({example.person for example in everyone}):
+            same, different = split_scores(
+                pass_similarities(everyone, descriptor, settings.match.rule), Pairs.by_person(everyone)
+            )
+            outcome.distances = 1 - same, 1 - different
+    return outcome

@@ -1,0 +1,59 @@
+"""Training pairs without labels: one track is one person, and simultaneous tracks are different people."""
+
+from dataclasses import dataclass, field
+from math import nan
+from pathlib import Path
+
+import numpy as np
+
+from reid_ros.appearance.observer import crop, qualities
+from reid_ros.appearance.views import Views
+from reid_ros.errors import InputError
+from reid_ros.evaluation.datasets import MOST_CROPS
+from reid_ros.evaluation.training_sets import Learner, halves
+from reid_ros.identity.calibration import Example, Pairs
+from reid_ros.pipeline import Pipeline
+from reid_ros.recordings.reading import open_recording
+from reid_ros.recordings.replay import replay
+from reid_ros.settings import Settings
+
+INTERVAL = 0.15  # seconds between the views that are kept
+LEAST_VIEWS = 4
+
+
+@dataclass
+class Seen:
+    views: list[Views] = field(default_factory=list)
+    last: float = -np.inf
+    height: float = nan
+    companions: set[int] = field(default_factory=set)
+
+
+def from_tracks(path: Path, learner: Learner) -> tuple[list[Example], Pairs]:
+    settings, tracks = learner.settings, dict[int, Seen]()
+    # The bundled embedding keeps tracks apart, whichever descriptor is being trained.
+    tracking = {key: Settings()[key] for key in ("appearance.model", "match.rule", "match.accept", "match.reject")}
+    pipeline = Pipeline(settings.updated(tracking | {"gallery.path": ""}))
+    for result in replay(open_recording(path, settings.camera), pipeline):
+        present = {person.track_id for person in result.people}
+        shown = [track for track in pipeline.tracks if track.id in present]
+        if not (shown and pipeline.scene) or pipeline.scene.light is None:  # not a keyframe
+            continue
+        for track, quality in zip(shown, qualities(pipeline.scene, [t.body for t in shown], 0.0), strict=True):
+            seen = tracks.setdefault(track.id, Seen())
+            seen.companions |= present - {track.id}
+            seen.height = track.height_by(settings.match.height_measure)
+            if quality > 0.5 and track.seen - seen.last >= INTERVAL and len(seen.views) < MOST_CROPS:
+                seen.views.append(learner.features.describe([crop(pipeline.scene, track.body)]))
+                seen.last = track.seen
+    examples = [
+        half
+        for track_id, seen in tracks.items()
+        if len(seen.views) >= LEAST_VIEWS
+        for half in halves(Example(str(track_id), settings.camera.name, Views.joined(seen.views), seen.height))
+    ]
+    ids = [int(example.person) for example in examples]
+    different = np.array([np.isin(ids, list(tracks[track_id].companions)) for track_id in ids])
+    if not different.any():
+        raise InputError(f"{path} has no labels, and never shows two people together for long enough to learn from")
+    return examples, Pairs(Pairs.by_person(examples).same, different)

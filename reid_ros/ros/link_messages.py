@@ -1,0 +1,93 @@
+"""A camera network's reports and replies as ROS messages, and the topics that carry them."""
+
+import hashlib
+from array import array
+
+import numpy as np
+from std_msgs.msg import Header
+
+from reid_ros.appearance.observer import Look
+from reid_ros.appearance.views import Views
+from reid_ros.identity.link import Reply, Report
+from reid_ros.identity.records import Event, EventType, Sighting, Status, Verdict
+from reid_ros.msg import CameraReport, GalleryReply, TrackReport, TrackVerdict, TrackView
+from reid_ros.ros.messages import MESSAGES
+
+
+def report_topic(gallery_node: str) -> str:
+    return f"{gallery_node.rstrip('/')}/reports"
+
+
+def reply_topic(gallery_node: str, camera: str) -> str:
+    """A camera's name is any text, and a topic's is not."""
+    return f"{gallery_node.rstrip('/')}/replies/camera_{hashlib.sha256(camera.encode()).hexdigest()[:12]}"
+
+
+def _view_message(number: int, look: Look) -> TrackView:
+    weights, parts = (
+        array("f", values.astype(np.float32).tobytes()) for values in (look.view.weights, look.view.parts)
+    )
+    return TrackView(number=number, quality=look.quality, seconds=look.seconds, weights=weights, parts=parts)
+
+
+def _look(view: TrackView) -> Look:
+    weights, parts = np.array([view.weights], np.float32), np.array(view.parts, np.float32)
+    fits = weights.size and parts.size and not parts.size % weights.size
+    return Look(Views(parts.reshape(1, weights.size, -1) if fits else parts, weights), view.quality, view.seconds)
+
+
+def report_message(report: Report) -> CameraReport:
+    tracks = [
+        TrackReport(
+            track_id=s.track_id,
+            visible=s.visible,
+            contested=bool(s.contested),
+            height=s.height,
+            views=[_view_message(*item) for item in looks],
+        )
+        for s, looks in report.tracks
+    ]
+    return CameraReport(**vars(report) | {"tracks": tracks})
+
+
+def report_from(message: CameraReport) -> Report:
+    tracks = [
+        (Sighting(t.track_id, t.visible, None, t.height, t.contested), [(view.number, _look(view)) for view in t.views])
+        for t in message.tracks
+    ]
+    return Report(message.camera, message.session, message.epoch, message.number, message.descriptor, tracks)
+
+
+def reply_message(reply: Reply) -> GalleryReply:
+    verdicts = [
+        TrackVerdict(
+            track_id=track_id,
+            status=int(v.status),
+            person_id=v.person_id or 0,
+            uuid=v.uuid,
+            name=v.name,
+            confidence=v.confidence,
+            first_age=v.first_age,
+            absence=v.absence,
+            splits=v.splits,
+        )
+        for track_id, v in reply.verdicts.items()
+    ]
+    return GalleryReply(
+        **vars(reply) | {"verdicts": verdicts, "events": [MESSAGES.event(e, Header()) for e in reply.events]}
+    )
+
+
+def reply_from(message: GalleryReply) -> Reply:
+    verdicts = {
+        v.track_id: Verdict(
+            Status(v.status), v.person_id or None, v.uuid, v.name, v.confidence, v.first_age, v.absence, v.splits
+        )
+        for v in message.verdicts
+    }
+    events = [
+        Event(EventType(e.type), e.person_id, e.uuid, e.name, e.camera, e.merged_into or None) for e in message.events
+    ]
+    return Reply(
+        message.session, message.epoch, message.number, verdicts, events, message.gallery_size, message.refusal
+    )

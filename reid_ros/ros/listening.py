@@ -1,0 +1,33 @@
+"""Listens to a live camera for reid-ros doctor."""
+
+import time
+
+from rclpy.executors import SingleThreadedExecutor
+
+from reid_ros.camera.checkup import Checkup
+from reid_ros.camera.topics import choose_topics
+from reid_ros.errors import InputError
+from reid_ros.ros.context import command_node
+from reid_ros.ros.inputs import CameraInputs, graph_topics
+from reid_ros.settings import CameraSettings
+
+DISCOVERY = 2.5  # seconds
+
+
+def listen(camera: CameraSettings, seconds: float) -> tuple[Checkup, dict[str, str]]:
+    """What was heard, and each role's reliability."""
+    with command_node("reid_doctor") as node:
+        time.sleep(DISCOVERY)
+        try:
+            topics, driver = choose_topics(graph_topics(node), camera)
+        except InputError as error:
+            raise InputError(f"{error}. Is the driver running, with the same ROS_DOMAIN_ID?") from error
+        checkup, executor = Checkup(topics, driver), SingleThreadedExecutor()
+        inputs = CameraInputs(
+            node, topics, camera.transport, lambda role, message: checkup.add(role, message, time.monotonic())
+        )
+        executor.add_node(node)
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            executor.spin_once(0.1)
+        return checkup, {role: reliability.name.lower() for role, (_, reliability) in inputs.offers.items()}

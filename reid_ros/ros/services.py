@@ -1,0 +1,75 @@
+"""The services that manage a gallery."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rclpy.parameter import Parameter
+from std_srvs.srv import SetBool, Trigger
+
+from reid_ros.errors import InputError
+from reid_ros.identity.identifier import Identifier
+from reid_ros.msg import KnownPerson
+from reid_ros.ros.managed import ManagedNode
+from reid_ros.srv import ForgetPerson, ListPeople, MergePeople, NamePerson
+
+
+class GalleryServices:
+    def __init__(self, node: ManagedNode, identifier: Identifier) -> None:
+        self._node, self._identifier, gallery = node, identifier, identifier.gallery
+        changes: dict[str, tuple[Any, Callable[[Any], None]]] = {
+            "name_person": (NamePerson, lambda r: gallery.rename(r.person_id, r.name, r.keep)),
+            "forget_person": (ForgetPerson, lambda r: identifier.forget(r.person_id)),
+            "forget_everyone": (Trigger, lambda _: identifier.forget(*gallery.people)),
+            "merge_people": (MergePeople, lambda r: identifier.merge(r.person_id, r.merged_into)),
+        }
+        self._services = [
+            node.create_service(ListPeople, "~/list_people", self._list),
+            node.create_service(SetBool, "~/pause_enrolment", self._pause),
+            *(
+                node.create_service(kind, f"~/{name}", partial(self._change, do))
+                for name, (kind, do) in changes.items()
+            ),
+        ]
+
+    def _change(self, do: Callable[[Any], None], request: Any, response: Any) -> Any:
+        with self._node.lock:
+            try:
+                do(request)
+            except InputError as error:
+                response.message = str(error)
+                return response
+            self._identifier.gallery.save()
+            self._node.tick()
+        fault = self._identifier.fault
+        response.success, response.message = not fault, fault and f"done in memory only: {fault}"
+        return response
+
+    def _pause(self, request: Any, response: Any) -> Any:
+        result = self._node.set_parameters([Parameter("gallery.enrol", value=not request.data)])[0]
+        response.success, response.message = result.successful, result.reason
+        return response
+
+    def _list(self, request: Any, response: Any) -> Any:
+        with self._node.lock:
+            gallery, in_view = self._identifier.gallery, self._identifier.in_view()
+            now, entries = gallery.now, gallery.newest_first()
+        response.people = [
+            KnownPerson(
+                person_id=entry.id,
+                uuid=entry.uuid,
+                name=entry.name,
+                kept=entry.kept,
+                in_view=entry.id in in_view,
+                height=entry.height,
+                since_first_seen=max(now - entry.first_seen, 0.0),
+                since_last_seen=max(now - entry.last_seen, 0.0),
+                cameras=sorted(set(entry.album.cameras)),
+            )
+            for entry in entries
+        ]
+        return response
+
+    def close(self) -> None:
+        for service in self._services:
+            self._node.destroy_service(service)

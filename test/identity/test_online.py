@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reid_ros.appearance.views import unit
+from reid_ros.identity.album import CAPACITY
+from reid_ros.identity.records import EventType, Status
+from test.views import identifier, person, resembling, sighting, visit, watch
+
+A, B, C = person(1), person(2), person(3)
+
+
+def test_new_then_known():
+    known = identifier()
+    verdicts = [visit(known, parts) for parts in (A, B, A)]
+    assert [(v.status, v.person_id) for v in verdicts] == [(Status.NEW, 1), (Status.NEW, 2), (Status.REIDENTIFIED, 1)]
+    assert verdicts[2].uuid == verdicts[0].uuid != verdicts[1].uuid and verdicts[2].confidence > 0.9
+
+
+def test_between_the_thresholds_is_not_yet_and_in_the_end_new():
+    known = identifier({"match.accept": 0.8, "match.reject": 0.3, "match.patience": 3})
+    visit(known, A)
+    double = resembling(A, 0.8)
+    assert watch(known, {1: double}, looks=3)[1].status == Status.PENDING
+    assert watch(known, {1: double}, looks=5)[1].status == Status.AMBIGUOUS
+    assert watch(known, {1: double}, looks=8)[1].status == Status.NEW
+
+
+def test_twins_seen_together_are_two_people_and_one_alone_is_ambiguous():
+    known = identifier()
+    assert {v.person_id for v in watch(known, {1: A, 2: A}).values()} == {1, 2}
+    known.observe("camera", [])
+    assert visit(known, A, looks=15).status == Status.AMBIGUOUS
+
+
+def test_two_who_arrive_together_share_out_the_names():
+    known = identifier()
+    visit(known, A)
+    verdicts = watch(known, {1: resembling(A, 0.8), 2: A})
+    assert (verdicts[1].person_id, verdicts[2].person_id) == (2, 1)
+
+
+def test_a_swap_is_repaired_and_spoils_nobody():
+    known = identifier()
+    watch(known, {1: A, 2: B})
+    verdicts = watch(known, {1: B, 2: A}, contested=True)
+    assert (verdicts[1].person_id, verdicts[2].person_id) == (2, 1)
+    known.observe("camera", [])
+    assert [visit(known, parts).person_id for parts in (A, B)] == [1, 2] and known.size == 2
+
+
+def test_two_entries_that_prove_to_be_one_person_are_merged():
+    known = identifier()
+    visit(known, A)
+    assert watch(known, {1: resembling(A, 0.3)}, looks=2)[1].person_id == 2
+    for similarity in (0.5, 0.7, 0.85, 0.95, 1):
+        verdict = watch(known, {1: resembling(A, similarity)}, looks=6)[1]
+    assert (verdict.person_id, known.size) == (1, 1)
+    assert [(e.person_id, e.merged_into) for e in known.take_events() if e.type == EventType.MERGED] == [(2, 1)]
+
+
+@pytest.mark.parametrize(("height", "person_id"), [(1.72, 1), (np.nan, 1), (1.82, 2)])
+def test_height_rules_people_out(height, person_id):
+    known = identifier()
+    visit(known, A, height=1.7)
+    assert visit(known, A, height=height).person_id == person_id
+
+
+def test_one_person_seen_for_ever_stays_one_person():
+    known = identifier()
+    assert {visit(known, resembling(A, 0.93, seed)).person_id for seed in range(10, 70)} == {1}
+    assert len(known.gallery[1].album.views) <= CAPACITY
+
+
+def test_a_cameras_bias_is_learnt_without_labels():
+    known, cast = identifier(), person(500)
+    for seed in range(20):
+        visit(known, unit(person(seed) + 0.8 * cast), camera="tinted")
+    verdict = visit(known, person(7), camera="plain")
+    assert verdict.person_id == 8 and verdict.score > 0.88  # 0.78 with the bias left in
+
+
+def test_two_cameras_can_see_one_person_at_once():
+    known = identifier()
+    assert [watch(known, {1: A}, camera=camera)[1].person_id for camera in ("a", "b", "a")] == [1, 1, 1]
+
+
+def test_with_enrolment_paused_only_known_people_get_an_id():
+    known = identifier()
+    visit(known, A)
+    known.settings = known.settings.updated({"gallery.enrol": False})
+    assert [visit(known, parts).person_id for parts in (B, A)] == [None, 1]
+
+
+def test_a_full_gallery_drops_the_longest_unseen_who_is_not_kept():
+    known = identifier({"gallery.max_people": 3})
+    for parts in (A, B, C):
+        visit(known, parts)
+    known.gallery.rename(1, "Ada", keep=True)
+    visit(known, person(4))
+    assert sorted(known.gallery.people) == [1, 3, 4]
+    known.advance(1e6)
+    assert list(known.gallery.people) == [1]
+
+
+def test_someone_forgotten_while_in_view_is_a_stranger():
+    known = identifier()
+    watch(known, {1: A})
+    known.forget(1)
+    assert watch(known, {1: A})[1].person_id == 2
+
+
+def test_memory_stays_flat_under_thousands_of_passers_by():
+    known = identifier({"gallery.expiry": 30})
+    for seed in range(2000):
+        visit(known, person(seed), looks=2)
+        known.take_events()
+    assert known.gallery.next_id == 2001 and known.size <= 76 and not known.passes
+    assert len(known.gallery.matcher._samples["camera"]) <= 76
+
+
+steps = st.tuples(
+    st.dictionaries(st.integers(1, 4), st.integers(0, 5), max_size=3), st.sampled_from([0.1, 0.1, 6]), st.booleans()
+)
+
+
+@given(st.lists(steps, max_size=40))
+def test_ids_are_unique_in_a_frame_and_never_come_back(steps):
+    known, gone, uuids = identifier({"gallery.expiry": 5, "gallery.max_people": 4}), set(), {}
+    for tracks, seconds, forget in steps:
+        known.advance(seconds)
+        if forget and known.size > 2:
+            known.forget(min(known.gallery.people))
+        sightings = [replace(sighting(k, person(who)), contested=True) for k, who in tracks.items()]
+        verdicts = known.observe("camera", sightings)
+        gone |= {event.person_id for event in known.take_events() if event.type != EventType.LEFT}
+        named = [verdicts[k] for k in tracks if verdicts[k].person_id]
+        assert len({v.person_id for v in named}) == len(named) and known.size <= 4
+        assert all(v.person_id not in gone and uuids.setdefault(v.person_id, v.uuid) == v.uuid for v in named)

@@ -1,0 +1,54 @@
+"""Films simulated replicas of the three sequences of Møgelmose 2015: python -m training.make_replicas OUT
+
+Each person walks diagonally towards and past the camera, twice, under light that changes from pass to pass.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from training.augment import degraded, relit
+from training.simulator import furniture
+from training.simulator.bodies import random_body
+from training.simulator.recorder import record
+from training.simulator.renderer import Camera, Lighting, Renderer
+from training.simulator.rooms import empty_room
+from training.simulator.stage import Shot, Walk, film
+
+# People, seed, and the camera's height and pitch.
+SEQUENCES = {"novi": (22, 101, 2.0, 0.33), "basement": (35, 102, 2.2, 0.38), "hallway": (10, 103, 1.7, 0.25)}
+PASS_SECONDS, PAUSE = 3.6, 2.4
+
+
+def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float, rate: float) -> Iterator[Shot]:
+    rng = np.random.default_rng(seed)
+    room, camera = empty_room(rng, 8, 6.5), Camera(np.array([0, 0, high]), 640, 480, 1, pitch=pitch)
+    for x in (-2.5, -0.5, 1.5):
+        room.add(rng, furniture.MAKERS[rng.integers(len(furniture.MAKERS))](rng), (x, 6), 0)
+    bodies = [random_body(rng, []) for _ in range(people)]
+    for turn, person in enumerate([*range(people), *rng.permutation(people)]):
+        start, (a, b) = turn * (PASS_SECONDS + PAUSE), rng.normal(0, 0.15, 2)
+        walk = Walk(person + 1, bodies[person], [(start, -2.9, 4.7 + a), (start + PASS_SECONDS, 1.8, 2.1 + b)])
+        lighting = Lighting(strength=tuple(rng.normal((0.5, 0.35, 0.45), 0.06)), crease=(*rng.random(2), 1.0))
+        times, exposure = start + np.arange(0, PASS_SECONDS + 0.2, 1 / rate), int(rng.integers(2**31))
+        for shot in film(rng, renderer, room, lambda _: camera, [walk], times, lighting):
+            shot.color = degraded(rng, relit(np.random.default_rng(exposure), shot.color, 0.1, 0.02))
+            yield shot
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--only", choices=list(SEQUENCES))
+    parser.add_argument("--rate", type=float, default=5, help="frames a second")
+    args = parser.parse_args()
+    renderer = Renderer()
+    args.out.mkdir(parents=True, exist_ok=True)
+    for name in [args.only] if args.only else SEQUENCES:
+        record(args.out / name, shots(renderer, *SEQUENCES[name], args.rate))
+
+
+if __name__ == "__main__":
+    main()
