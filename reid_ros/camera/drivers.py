@@ -64,5 +64,7 @@ DRIVERS = {
         color_lens=(640, 480, 525.0, 525.0, 319.5, 239.5),
         depth_delay=0.011,
     ),
-    "gazebo": Driver("rgbd_camera/image", "rgbd_camera/depth_image", "rgbd_camera/link/rgbd_camera", depth_encoding="32FC1"),
+    "gazebo": Driver(
+        "rgbd_camera/image", "rgbd_camera/depth_image", "rgbd_camera/link/rgbd_camera", depth_encoding="32FC1"
+    ),
 }

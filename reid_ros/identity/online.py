@@ -49,8 +49,8 @@ class OnlineIdentifier(Identifier):
 
     def _vouch(self, current: Pass) -> None:
         """Its name has just been confirmed by a view, so nobody else in this camera's view is that person."""
-        for other in self.passes[current.camera].values() if current.person else ():
-            if other.visible and other is not current and current.person:
+        for other in self.passes[current.camera].values():
+            if current.person and current.visible and other.visible and other is not current:
                 other.companions.add(current.person.id)
 
     def _in_use(self, current: Pass, person: Entry) -> bool:

@@ -28,7 +28,7 @@ class ManagedNode(LifecycleNode, ABC):
         self.lock = threading.RLock()  # held while the pipeline or the gallery is used
         self.configured = self.active = False
         self.failure = ""
-        self._simulated, self._steady, self._ticks = 0.0, 0.0, 0
+        self._reading, self._steady, self._ticks = (False, 0.0), 0.0, 0
         self._faults: set[str] = set()
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.add_on_set_parameters_callback(self._on_parameters)
@@ -65,11 +65,11 @@ class ManagedNode(LifecycleNode, ABC):
 
     def steady(self) -> float:
         """Seconds on a clock that never jumps, and that pauses with simulated time."""
-        if not self.get_clock().ros_time_is_active:
-            return time.monotonic()
-        before, self._simulated = self._simulated, self.get_clock().now().nanoseconds / 1e9
-        if before and 0 < self._simulated - before < LONGEST_TICK:
-            self._steady += self._simulated - before
+        simulated, before = self.get_clock().ros_time_is_active, self._reading
+        self._reading = simulated, self.get_clock().now().nanoseconds / 1e9 if simulated else time.monotonic()
+        step = self._reading[1] - before[1]
+        if before[0] == simulated and before[1] and step > 0 and not (simulated and step > LONGEST_TICK):
+            self._steady += step
         return self._steady
 
     def on_configure(self, state: object) -> TransitionCallbackReturn:

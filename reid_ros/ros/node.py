@@ -79,7 +79,9 @@ class ReidNode(ManagedNode):
 
     def health(self) -> tuple[list[Fault], dict[str, object]]:
         faults = [(ERROR if role == COLOR else WARN, text) for role, text in self._inputs.silences().items()]
-        faults += [(WARN, text) for text in (self._meter.fault, self._stream.calibration_fault) if text]
+        # The first camera_info may be read just after the first image.
+        calibration = self._stream.calibration_fault if self._meter.processed > 1 else ""
+        faults += [(WARN, text) for text in (self._meter.fault, calibration) if text]
         pipeline = self._session.pipeline
         floor = pipeline.scene and pipeline.scene.floor
         values = self._meter.read({role: self._inputs.counts[role] for role in (COLOR, DEPTH)})

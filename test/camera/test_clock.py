@@ -30,3 +30,8 @@ def test_silence_is_counted_once():
 def test_a_paused_steady_clock_counts_nothing():
     clock = flowing()
     assert clock.idle(0.4) == 0 and clock.frame(1000.5, 0.5) == (pytest.approx(0.1), False)
+
+
+def test_time_before_the_first_frame_counts_from_the_first_reading():
+    clock = StreamClock()
+    assert [clock.idle(5000), clock.idle(5002), clock.frame(77, 5002.1)] == [0, 2, (0, False)]

@@ -64,6 +64,14 @@ def test_a_partition_leaves_people_pending_and_the_camera_catches_up():
     assert site.hub.identifier.size == 2  # the one who passed meanwhile
 
 
+def test_someone_who_left_and_came_back_during_a_partition_is_one_person():
+    site = Site()
+    camera, site.connected = site.camera(), False
+    assert site.watch(camera, {1: person(1)}) + site.watch(camera, {2: person(1)}) == [None, None]
+    site.connected = True
+    assert site.watch(camera, {2: person(1)}) == [1] and site.hub.identifier.size == 1
+
+
 def test_after_a_restart_cameras_send_their_tracks_again():
     site = Site()
     camera = site.camera()

@@ -36,12 +36,12 @@ class Hosts(ExitStack):
             self.ip(host, line)
 
     def run(self, host, log, *command):
-        environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_LOCALHOST_ONLY": "0"}
-        # A /dev/shm of its own, or Fast DDS would reach the other hosts through shared memory.
-        private = ["sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "-"]
+        environment = {
+            k: v for k, v in os.environ.items() if k not in ("ROS_AUTOMATIC_DISCOVERY_RANGE", "ROS_LOCALHOST_ONLY")
+        }
         out = self.enter_context((self.folder / log).open("a"))
         process = subprocess.Popen(
-            ["ip", "netns", "exec", self.prefix + host, *private, *command], env=environment, stdout=out, stderr=out
+            ["ip", "netns", "exec", self.prefix + host, *command], env=environment, stdout=out, stderr=out
         )
         self.callback(process.wait)
         self.callback(process.kill)
