@@ -7,9 +7,9 @@
     appearance.model: cascade
     match.rule: mean
     match.height_tolerance: 0.0
-    cascade.members: "spatiogram_rgb_8, spatiogram_hsv_8, regional_ycbcr_32"
-    cascade.weights: "0.414, 0.1064, 0.4796"
-    cascade.same: "0.1259, 0.1405, 0.002476"
-    cascade.different: "0.5281, 0.5623, 0.0336"
-    match.accept: 0.8553
-    match.reject: 0.0199
+    cascade.members: "spatiogram_hsv_8, spatiogram_hsv_32, regional_ycbcr_8"
+    cascade.weights: "0.1119, 0.4456, 0.4425"
+    cascade.same: "0.2418, 0.3459, 0.003406"
+    cascade.different: "0.5828, 0.6617, 0.02417"
+    match.accept: 0.8507
+    match.reject: 0.1669

@@ -9,6 +9,6 @@
     appearance.color_space: hs  # rgb, hs or xz
     match.rule: mean  # mean or series; calibrate again after changing this or the colour space
     match.height_measure: border
-    match.accept: 0.6478  # 1 - t_i
-    match.reject: 0.553  # 1 - t_n
-    match.height_tolerance: 0.2165  # t_h, divided by the focal length
+    match.accept: 0.653  # 1 - t_i
+    match.reject: 0.5459  # 1 - t_n
+    match.height_tolerance: 0.2112  # t_h, divided by the focal length

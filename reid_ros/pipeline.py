@@ -125,7 +125,8 @@ class Pipeline:
         tracks, measure = self.tracks, self.settings.match.height_measure
         shown = [track for track in tracks if track.seen == (now if in_view else self._previous)]
         sightings = [
-            Sighting(t.id, t in shown, looks.get(t.id), t.height_by(measure), now - t.contested < 1) for t in tracks
+            Sighting(t.id, t in shown, looks.get(t.id) if t.sure else None, t.height_by(measure), now - t.contested < 1)
+            for t in tracks
         ]
         verdicts = self.identifier.observe(self.settings.camera.name, sightings)
         before = {track.id: (track, Verdict()) for track in tracks} | self._verdicts

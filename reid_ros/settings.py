@@ -33,7 +33,7 @@ class DetectorSettings:
     )
     size: int = setting(
         0,
-        "Rows of the working image; more finds smaller people and costs CPU. 0 is 192, or 320 without depth.",
+        "Rows of the working image; more finds smaller people and costs CPU. 0 is 192, or 256 without depth.",
         (0, 1088),
     )
 
@@ -48,7 +48,7 @@ class SegmenterSettings:
 @dataclass(frozen=True)
 class TrackerSettings:
     timeout: float = setting(
-        1.5, "Seconds that a hidden person keeps their track; at least two frames.", (0.1, 30.0), live=True
+        3.0, "Seconds that a hidden person keeps their track; at least two frames.", (0.1, 30.0), live=True
     )
 
 
@@ -80,7 +80,7 @@ class MatchSettings:
         "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
     )
     accept: float = setting(
-        0.65, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
+        0.66, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
     )
     reject: float = setting(
         0.5,

@@ -37,7 +37,10 @@ class Spec:
                 number = nan
             if self.limits[0] <= number <= self.limits[1] and type(self.default)(number) == number:
                 return type(self.default)(number)
-        elif value is not None and not isinstance(value, dict) and (not self.choices or text in self.choices):
+        elif self.choices:
+            if text.lower() in self.choices:
+                return text.lower()
+        elif value is not None and not isinstance(value, dict):
             return text
         raise InputError(f"{self.key} must be {self.allowed}, not '{text[:80]}'")
 

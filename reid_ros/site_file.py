@@ -1,5 +1,6 @@
 """Reads the YAML list of cameras from which network.launch.py starts a camera network."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +42,10 @@ def read_site(path: Path) -> tuple[Member, list[Member]]:
         if not name or name in [camera.settings.camera.name for camera in cameras]:
             raise InputError(f"{path}, line {node.start_mark.line + 1}: each camera needs a name of its own")
         namespace, machine = given.pop("namespace", name), given.pop("machine", "")
+        if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
+            raise InputError(
+                f"{path}: '{namespace[:80]}' cannot be a ROS namespace; give the camera a 'namespace' that can"
+            )
         settings = Settings.load(overrides=shared | given | {"gallery.node": GALLERY_NODE, "gallery.path": ""})
         cameras.append(Member(settings, namespace, machine))
     return gallery, cameras

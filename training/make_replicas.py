@@ -25,8 +25,8 @@ PASS_SECONDS, PAUSE = 3.6, 2.4
 def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float, rate: float) -> Iterator[Shot]:
     rng = np.random.default_rng(seed)
     room, camera = empty_room(rng, 8, 6.5), Camera(np.array([0, 0, high]), 640, 480, 1, pitch=pitch)
-    for x in (-2.5, -0.5, 1.5):
-        room.add(rng, furniture.MAKERS[rng.integers(len(furniture.MAKERS))](rng), (x, 6), 0)
+    for maker, x in ((furniture.desk, -2.5), (furniture.chair, -0.5), (furniture.shelves, 1.5)):
+        room.add(rng, maker(rng), (x, 6), 0)
     bodies = [random_body(rng, []) for _ in range(people)]
     for turn, person in enumerate([*range(people), *rng.permutation(people)]):
         start, (a, b) = turn * (PASS_SECONDS + PAUSE), rng.normal(0, 0.15, 2)

@@ -36,7 +36,7 @@ def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[t
     spots = [camera.position[:2]]
     wanted = rng.choice([0, 1, 2, 3, 4, 6, 8], p=[0.08, 0.14, 0.2, 0.2, 0.18, 0.14, 0.06])
     for _ in range(4 * wanted):
-        kind = rng.choice(["walking", "standing", "seated", "bending", "crouching"], p=[0.44, 0.25, 0.2, 0.08, 0.03])
+        kind = rng.choice(["walking", "standing", "seated", "bending", "crouching"], p=[0.36, 0.2, 0.34, 0.08, 0.02])
         bearing = camera.yaw + rng.uniform(-1.1, 1.1) * np.arctan(WIDTH / 2 / camera.focal)
         spot = spots[0] + np.exp(rng.uniform(-0.25, 2.05)) * np.array([-np.sin(bearing), np.cos(bearing)])
         heading = rng.uniform(0, 2 * np.pi)

@@ -15,8 +15,9 @@ from reid_ros.settings import Settings
 
 RECENT = 4  # views that a track is recognised by from frame to frame
 SETTLED_INTERVAL, SETTLES_AFTER = 0.45, 1.5  # seconds
-EVEN_ODDS, STEEPNESS = 0.5, 12.0  # log odds of one person against similarity, for views moments apart
-TOO_DARK, LEAST_QUALITY = 14, 0.1
+EVEN_ODDS, STEEPNESS = 0.5, 15.0  # log odds of one person against similarity, for views moments apart
+DARKNESS = (6, 22)  # mean brightness of the image, from useless to enough
+LEAST_QUALITY = 0.1
 
 
 @dataclass
@@ -101,12 +102,11 @@ def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndar
     width = np.where(np.isnan(distances), 1.3 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
     at_end = (boxes[:, 1] < 0.015 * scene.bounds[1]) | (boxes[:, 3] > 0.985 * scene.bounds[1])
     tall = np.where(np.isnan(distances), 0.5 * size[:, 1] / size[:, 0], size[:, 1] * distances / scene.intrinsics.fy)
-    brightest = [max(cv2.mean(scene.color[window(box * scene.scale, scene.size)])) for box in boxes]
     return (
         np.interp(scores - threshold, [-0.1, 0.2], [0.05, 1])
         * np.interp(size[:, 1], [25, 110], [0.05, 1])
         * np.interp(hidden, [0.15, 0.9], [1, 0.1])
         * np.where(at_side, np.interp(width, [0.15, 0.55], [0.05, 0.8]), 1)
         * np.where(at_end, np.interp(tall, [0.4, 0.85], [0.05, 1]), 1)
-        * np.interp(brightest, [TOO_DARK / 2, 2 * TOO_DARK], [0, 1])
+        * np.interp(max(cv2.mean(scene.color)), DARKNESS, [0, 1])
     )

@@ -9,7 +9,7 @@ import numpy as np
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.registration import reproject
 
-ROWS_WITH_DEPTH, ROWS_WITHOUT_DEPTH = 192, 320
+ROWS_WITH_DEPTH, ROWS_WITHOUT_DEPTH = 192, 256
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ class Scene:
         if frame.depth_intrinsics:
             depth = reproject(frame.depth, frame.depth_intrinsics, self.lens, self.size, frame.depth_offset)
         else:
-            depth = cv2.resize(frame.depth, self.size, interpolation=cv2.INTER_NEAREST_EXACT)
+            # INTER_NEAREST takes each cell's corner and is quick; the offset moves that to its middle.
+            half = len(frame.depth) // (2 * self.size[1])
+            depth = cv2.resize(frame.depth[half:, half:], self.size, interpolation=cv2.INTER_NEAREST)
         return depth * np.float32(0.001)
 
     @cached_property

@@ -45,8 +45,8 @@ def check_outputs(source: Path, *outputs: Path | None) -> None:
             path.exists()
             and source.resolve() in path.resolve().parents
             and (
-                path.suffix in (".mcap", ".db3", ".bag", ".png", ".jpg", ".yaml")
-                or path.name in ("rgb.txt", "depth.txt", "gt.txt", "frames.txt")
+                path.suffix in (".mcap", ".db3", ".bag", ".png", ".jpg")
+                or path.name in ("rgb.txt", "depth.txt", "gt.txt", "frames.txt", "camera.yaml", "metadata.yaml")
             )
         )
         if path.resolve() in taken or part_of_source:

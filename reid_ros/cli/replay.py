@@ -36,9 +36,8 @@ def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings
 
     recording, summary = open_recording(source, settings.camera), Summary()
     settings = settings.updated({"gallery.path": gallery}) if gallery else settings
-    check_outputs(
-        source, Path(settings.gallery.path).expanduser() if settings.gallery.path else None, *outputs.values()
-    )
+    stored = Path(settings.gallery.path).expanduser() if settings.gallery.path else None
+    check_outputs(recording.path, stored, *outputs.values())
     kinds: dict[str, Callable[[Path], writers.Writer]] = {
         "video": writers.VideoWriter,
         "mot": writers.MotWriter,

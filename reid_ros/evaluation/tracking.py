@@ -26,7 +26,7 @@ def read_numbers(path: Path, columns: int, optional: tuple[float, ...] = ()) -> 
         try:
             row = [float(cell.replace(",", ".")) for cell in cells[:columns]]
         except ValueError:
-            if index == 0 and not any(character.isdigit() for character in cells[0]):
+            if index == 0 and not any(re.match(r"[-+.]?\d", cell) for cell in cells):
                 continue  # column names
             row = []
         if len(row) < columns - len(optional) or not np.isfinite(row).all():

@@ -14,18 +14,18 @@ from reid_ros.identity.records import EventType, Sighting, Status
 
 SHORTLIST = 16
 MARGIN = 0.05  # over the runner-up, and over another track that wants the same name
-CAUTION, CAUTION_FADES = 0.12, 0.25  # extra similarity asked of a first glimpse; seconds of evidence
+CAUTION, CAUTION_FADES = 0.1, 0.25  # extra similarity asked of a first glimpse; seconds of evidence
 LEAST_TO_NAME, LEAST_TO_ENROL = 0.05, 0.15  # seconds of evidence
 SHOWN = (0.22, 0.6)  # squared weight of the parts in a view, from worthless to enough
 LONGEST_LOOK = 0.6  # seconds of evidence that one view can give
 # Under match.reject, a view is not of the track's person: if the tracker had its doubts, and if it had none.
-STRANGE, VERY_STRANGE = 0.08, 0.25
+STRANGE, VERY_STRANGE = 0.11, 0.25
 ENOUGH_DOUBT = 0.2  # seconds of such views that split a track
 HEIGHT_APPEARS, HEIGHT_SETTLES = 0.25, 0.7  # seconds of evidence
 HEIGHT_PENALTY = 0.1  # similarity lost at the height tolerance, roughly
-OTHER_CAMERA = 0.06  # one person looks less alike, and so do strangers, from one camera to another
-FEW, PER_DOUBLING, MOST_FOR_SIZE = 4, 0.02, 0.12
-COHORT, USUAL_RIVAL, LOOK_ALIKES = 4, 0.25, 0.5
+OTHER_CAMERA = 0.28  # one person looks less alike, and so do strangers, from one camera to another
+FEW, PER_DOUBLING, MOST_FOR_SIZE = 4, 0.02, 0.12  # similarity taken off for each doubling of the gallery beyond FEW
+COHORT, USUAL_RIVAL, LOOK_ALIKES = 4, 0.25, 0.5  # and this share of what the next best score above the usual
 SOFTNESS = 0.045  # similarity that multiplies the odds by e
 
 Ranking = list[tuple[float, Entry]]
@@ -70,7 +70,7 @@ class OnlineIdentifier(Identifier):
         looks, current.doubts = [*current.doubts, look], []
         if not self._is_strange(current, look, contested or len(looks) > 1):
             looks = [look]
-        elif sum(doubt.quality * max(doubt.seconds, 0.15) for doubt in looks) < ENOUGH_DOUBT:
+        elif len(looks) + contested < 2 or sum(each.quality * max(each.seconds, 0.15) for each in looks) < ENOUGH_DOUBT:
             current.doubts = looks
             return False
         else:
@@ -88,7 +88,8 @@ class OnlineIdentifier(Identifier):
         return True
 
     def _is_strange(self, current: Pass, look: Look, contested: bool) -> bool:
-        if not current.album:
+        # A first glimpse is too little to go by, unless the tracker has doubts too.
+        if not current.album or (current.evidence < 2 * CAUTION_FADES and not contested):
             return False
         glimpse, match = Album.of(look.view, look.quality, current.camera), self.settings.match
         nearest = self.gallery.nearest(glimpse, 6) if contested and current.person else []
@@ -115,8 +116,9 @@ class OnlineIdentifier(Identifier):
             return []
         scores = self.gallery.matcher.scores(current.album, [entry.album for entry in entries])
         apart = np.nan_to_num([abs(entry.height - current.height) / tolerance for entry in entries])
-        scores += [OTHER_CAMERA * (current.camera not in entry.album.cameras) for entry in entries]
         scores -= self._crowding(scores) + HEIGHT_PENALTY * (apart - 0.4).clip(0, 1)
+        allowance = OTHER_CAMERA * self.size / (self.size + 2 * FEW)  # it grows as the cameras' biases become known
+        scores += [allowance * (current.camera not in entry.album.cameras) for entry in entries]
         return sorted(zip(scores.tolist(), entries, strict=True), key=lambda item: -item[0])
 
     def _crowding(self, scores: np.ndarray) -> float:

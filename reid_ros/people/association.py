@@ -12,7 +12,7 @@ from reid_ros.people.track import Track
 # For tracks, and bodies by index: the log odds from appearance that each pair is one person.
 Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
 FASTEST = 3.0  # m/s
-WORST = 5.5  # the cost above which a detection is someone else
+WORST = 5.0  # the cost above which a detection is someone else
 OBVIOUS, RIVAL = 0.5, 3.0
 
 

@@ -1,7 +1,7 @@
 """One person in one frame: their box, their silhouette, and what depth says of their position and height."""
 
 from dataclasses import dataclass, field
-from math import isnan, nan
+from math import hypot, isnan, nan
 
 import cv2
 import numpy as np
@@ -50,9 +50,13 @@ def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -
     body.border_height = (scene.size[1] - y) * body.distance / scene.lens.fy
     if not scene.frame.intrinsics:
         return
-    levels = scene.along(floor.up if floor else UPRIGHT_CAMERA, silhouette.window)
+    # Every other column is plenty.
+    area, mask = (rows, slice(columns.start, columns.stop, 2)), mask[:, ::2]
+    levels = scene.along(floor.up if floor else UPRIGHT_CAMERA, area)
     heights = levels[mask]
-    crown = float(np.partition(heights, -min(3, len(heights)))[-min(3, len(heights))])
+    if len(heights) < 2:
+        return
+    crown = float(np.partition(heights, -2)[-2])
     metres = body.distance / scene.lens.fy  # in one grid pixel
     top = body.box[1] * scene.scale[1]
     # The depth camera sees less than the colour camera, so a head can be in one image and not the other.
@@ -67,7 +71,6 @@ def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -
     torso = mask & (levels < crown - TORSO_BAND[0]) & (levels > crown - TORSO_BAND[1])
     if np.count_nonzero(torso) < 0.05 * len(heights):
         torso = mask
-    moments, (across, down) = cv2.moments(torso.view(np.uint8), True), scene.rays
-    u, v = columns.start + moments["m10"] / moments["m00"], rows.start + moments["m01"] / moments["m00"]
-    ray = np.array([across[0] + u / scene.lens.fx, down[0] + v / scene.lens.fy, 1.0])
-    body.position = ray * (middle(scene.depth[silhouette.window][torso]) + HALF_TORSO / np.linalg.norm(ray))
+    (across, down), count = scene.rays, np.count_nonzero(torso)
+    ray = np.array([torso.sum(0) @ across[area[1]] / count, torso.sum(1) @ down[rows] / count, 1.0])
+    body.position = ray * (middle(scene.depth[area][torso]) + HALF_TORSO / hypot(*ray))

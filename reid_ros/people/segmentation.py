@@ -1,6 +1,7 @@
 """Separates a person from the room, the floor and other people, by depth."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import isnan, log
 from typing import Protocol
 
@@ -12,7 +13,7 @@ from reid_ros.people.boxes import window
 
 MARGIN = 3  # grid pixels around a box, since depth and colour are never quite in register
 THICKNESS = 0.42  # metres before and behind the torso that are still the person
-BINS, NEAREST, BIN_WIDTH = 80, 0.3, 0.05  # of log depth
+BINS, NEAREST, FARTHEST, BIN_WIDTH = 80, 0.3, 16.0, 0.05  # of log depth
 LEAST_FILL, TALLEST = 0.1, 2.6
 _CENTRES = np.log(NEAREST) + (np.arange(BINS) + 0.5) * BIN_WIDTH
 
@@ -29,11 +30,17 @@ class Segmenter(Protocol):
         """`box` is on the grid, `guess` is the person's distance or NaN, and `taken` marks nearer people."""
 
 
+@cache
+def _centre_weights(columns: int) -> np.ndarray:
+    return 1.1 - np.abs(np.linspace(-1, 1, columns))
+
+
 def _peak(depth: np.ndarray, usable: np.ndarray, guess: float) -> np.ndarray:
     """Which pixels lie at the depth that fills the middle of the box best."""
-    bins = (np.log(np.maximum(depth, NEAREST) / NEAREST) / BIN_WIDTH).astype(int).clip(max=BINS - 1)
-    across = 1.1 - np.abs(np.linspace(-1, 1, depth.shape[1]))
-    votes = np.convolve(np.bincount(bins.ravel(), (usable * across).ravel(), BINS), [0.5, 1, 1, 1, 0.5], "same")
+    bins = (np.log(np.minimum(np.maximum(depth, NEAREST), FARTHEST) / NEAREST) / BIN_WIDTH).astype(int)
+    votes = np.convolve(
+        np.bincount(bins.ravel(), (usable * _centre_weights(depth.shape[1])).ravel(), BINS), [0.5, 1, 1, 1, 0.5], "same"
+    )
     if isnan(guess):
         votes *= np.exp(-1.2 * _CENTRES)  # the background is often the larger part, and never the nearer
     else:

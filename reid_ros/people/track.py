@@ -17,6 +17,7 @@ class Track:
         self.id, self.body, self.score = track_id, body, body.score
         self.started = self.seen = self.detected = now
         self.detections, self.confirmed = 1, False
+        self.sure = False  # some detection has left no doubt that it is a person
         self.contested = -np.inf  # when it could last have been mistaken for someone else
         self.motion: Motion | None = None
         self._drift = np.zeros(5)  # of the box's corners and the distance, a second

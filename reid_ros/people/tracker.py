@@ -14,7 +14,7 @@ from reid_ros.people.detection import Detection
 from reid_ros.people.segmentation import Segmenter
 from reid_ros.people.track import Track
 
-SURE = 0.12  # above the threshold, one detection confirms a track
+SURE = 0.12  # above the threshold, one detection confirms a track, and lets it be named
 FOLLOW_FOR, COAST_FOR = 0.45, 0.15  # seconds without a detection: with the person's depth, and without
 LONGEST_STEP = 0.25  # seconds between frames, beyond which depth alone cannot follow
 
@@ -40,7 +40,8 @@ class Tracker:
             Track(next(self._ids), bodies[k], now, pose) for k in sorted(fresh) if bodies[k].score >= threshold
         ]
         for track in self.tracks:
-            track.confirmed |= track.score >= threshold + (SURE if track.detections == 1 else 0)
+            track.sure |= track.detected == now and track.body.score >= min(threshold + SURE, 1.0)
+            track.confirmed |= track.sure or (track.detections > 1 and track.score >= threshold)
 
     def drop_departed(self, scene: Scene, now: float) -> None:
         """After a keyframe. The next to come in at that edge is likely someone else, so the gallery must name them."""

@@ -64,6 +64,16 @@ def sofa(rng: Rng) -> Piece:
     return piece + [(soft.placed((0.18, 0.85, arm), (x * wide, 0, arm / 2)), 0) for x in (-0.55, 0.55)]
 
 
+def armchair(rng: Rng) -> Piece:
+    """Closed to the floor, so that from behind only the sitter's head and shoulders show."""
+    solid, high, wide = (cube(), ball(0.3))[rng.integers(2)], rng.uniform(0.6, 0.9), rng.uniform(0.36, 0.45)
+    panels = [
+        (solid.placed((0.42, 0.14, high + 0.1), turn(angle) @ (0, wide, high / 2 - 0.05), turn(angle)), 0)
+        for angle in np.linspace(-1.7, 1.7, 6)
+    ]
+    return [*panels, (cylinder().placed((2 * wide, 2 * wide, 0.42), (0, 0, 0.21)), 0)]
+
+
 def desk(rng: Rng) -> Piece:
     wide, deep, high = rng.uniform(0.8, 2.6), rng.uniform(0.55, 0.9), rng.choice([0.72, 0.75, 0.75, 0.45, 1.0])
     piece = [(cube().placed((wide, deep, 0.04), (0, 0, high)), 0), *legs(wide, deep, high, 0.05)]
@@ -113,4 +123,6 @@ def heap(rng: Rng) -> Piece:
     return piece
 
 
-MAKERS: Sequence[Callable[[Rng], Piece]] = [chair] * 5 + [desk] * 4 + [block, shelves, stand, heap] * 2 + [sofa, vessel]
+MAKERS: Sequence[Callable[[Rng], Piece]] = (
+    [chair, desk, armchair] * 4 + [block, shelves, stand, heap, sofa] * 2 + [vessel]
+)

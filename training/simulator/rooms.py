@@ -81,6 +81,6 @@ def random_room(rng: Rng, photos: Sequence[np.ndarray] = ()) -> Room:
         heading = rng.integers(4) * np.pi / 2 if rng.random() < 0.5 else rng.uniform(0, 2 * np.pi)
         if room.is_free(at, 0.3):
             room.add(rng, maker(rng), list(at), heading)
-            if maker in (furniture.chair, furniture.sofa):
+            if maker in (furniture.chair, furniture.armchair, furniture.sofa):
                 room.seats.append((at, heading))
     return room
