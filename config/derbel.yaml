@@ -7,9 +7,9 @@
     appearance.model: cascade
     match.rule: mean
     match.height_tolerance: 0.0
-    cascade.members: "spatiogram_hsv_8, spatiogram_hsv_32, regional_ycbcr_8"
-    cascade.weights: "0.1119, 0.4456, 0.4425"
-    cascade.same: "0.2418, 0.3459, 0.003406"
-    cascade.different: "0.5828, 0.6617, 0.02417"
-    match.accept: 0.8507
-    match.reject: 0.1669
+    cascade.members: "histogram_hsv_32, spatiogram_hsv_16, spatiogram_hsv_32, regional_hsv_4, regional_hsv_12, regional_ycbcr_12"
+    cascade.weights: "0.04116, 0.2489, 0.1127, 0.2446, 0.2467, 0.106"
+    cascade.same: "0.2647, 0.2993, 0.3413, 0.01116, 0.01536, 0.01135"
+    cascade.different: "0.5084, 0.6359, 0.6638, 0.07673, 0.096, 0.07446"
+    match.accept: 0.8432
+    match.reject: 0.0732

@@ -1,17 +1,21 @@
 """Progress bars, on stderr."""
 
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tqdm import tqdm
 
 T = TypeVar("T")
+QUIET_START = 0.3  # seconds, so that short work and early errors show no bar; Ubuntu 22.04's tqdm has no `delay`
 
 
-def progress(items: Iterable[T], total: int, unit: str) -> Iterable[T]:
-    """In a log file, the bar appears only on a longer run, and is redrawn rarely."""
-    live = sys.stderr.isatty()
-    return tqdm(
-        items, total=total or None, unit=unit, leave=False, delay=0.2 if live else 1, mininterval=0.1 if live else 5
-    )
+def progress(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
+    """In a log file, the bar is redrawn rarely."""
+    remaining, start = iter(items), time.monotonic()
+    for done, item in enumerate(remaining, 1):
+        yield item
+        if time.monotonic() - start > QUIET_START:
+            interval = 0.1 if sys.stderr.isatty() else 5
+            yield from tqdm(remaining, total=total or None, initial=done, unit=unit, leave=False, mininterval=interval)

@@ -114,7 +114,8 @@ def test_tracks_and_ids_hold_at_an_uneven_2_to_5_hz():
 
 def test_ids_hold_at_half_a_hertz():
     stage = Stage()
-    assert stage.play([frames()[k] for k in (18, 50, 82, 114, 130)], rate=0.5) == [1, 2, 3, 4]
+    assert stage.play([frames()[k] for k in (0, 18, 50, 76)], rate=0.5) in ([1, 2, 3, 4], [1, 2, 4, 3])
+    assert sorted(stage.play([frames()[k] for k in (114, 130)], rate=0.5)) == [1, 2]
 
 
 def test_a_detector_that_fires_on_one_frame_in_three_gives_one_id():

@@ -69,11 +69,10 @@ def test_text_stays_text_and_overrides_win(tmp_path):
 
 
 def test_the_parameter_table_in_the_docs_is_current():
-    rows = [
-        f"| `{key}` | {f'`{spec.default!s}`'.replace('True', 'true').replace('False', 'false') if spec.default != '' else ''} "
-        f"| {spec.allowed} | {'yes' if spec.live else ''} | {spec.description} |"
-        for key, spec in SPECS.items()
-    ]
+    rows = []
+    for key, spec in SPECS.items():
+        default = f"`{str(spec.default).lower() if isinstance(spec.default, bool) else spec.default}`".replace("``", "")
+        rows.append(f"| `{key}` | {default} | {spec.allowed} | {'yes' if spec.live else ''} | {spec.description} |")
     table = "\n".join(["| Setting | Default | Allowed | Live | Meaning |", "|---|---|---|---|---|", *rows, ""])
     page = (ROOT / "docs/parameters.md").read_text()
     assert page.endswith("\n\n" + table), f"end docs/parameters.md with:\n\n{table}"

@@ -1,6 +1,7 @@
 """Films simulated replicas of the three sequences of Møgelmose 2015: python -m training.make_replicas OUT
 
-Each person walks diagonally towards and past the camera, twice, under light that changes from pass to pass.
+Each person walks diagonally towards and past the camera along a marked line, twice, under light that changes from
+pass to pass.
 """
 
 import argparse
@@ -29,7 +30,7 @@ def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float,
         room.add(rng, maker(rng), (x, 6), 0)
     bodies = [random_body(rng, []) for _ in range(people)]
     for turn, person in enumerate([*range(people), *rng.permutation(people)]):
-        start, (a, b) = turn * (PASS_SECONDS + PAUSE), rng.normal(0, 0.15, 2)
+        start, (a, b) = turn * (PASS_SECONDS + PAUSE), rng.normal(0, 0.05, 2)
         walk = Walk(person + 1, bodies[person], [(start, -2.9, 4.7 + a), (start + PASS_SECONDS, 1.8, 2.1 + b)])
         lighting = Lighting(strength=tuple(rng.normal((0.5, 0.35, 0.45), 0.06)), crease=(*rng.random(2), 1.0))
         times, exposure = start + np.arange(0, PASS_SECONDS + 0.2, 1 / rate), int(rng.integers(2**31))

@@ -16,7 +16,7 @@ from reid_ros.appearance.views import Crop
 
 SIZE = (48, 128)
 GREY = 110.0
-BINS = (8, 16, 32)
+BINS, JOINT_BINS = (8, 16, 32), (4, 8, 12)
 Image = tuple[np.ndarray, np.ndarray]  # normalised colour, and mask
 
 
@@ -55,7 +55,7 @@ FEATURES: dict[str, Feature] = {
         f"{kind}_{space}_{bins}": Feature(partial(extract, space=space, bins=bins), distance)
         for kind, (extract, distance) in COLOR_KINDS.items()
         for space in ("rgb", "hsv", "ycbcr")
-        for bins in BINS
+        for bins in (JOINT_BINS if kind == "regional" else BINS)
     },
     **{f"cooccurrence_{bins}": Feature(partial(texture.cooccurrence, bins=bins)) for bins in BINS},
     **{

@@ -99,7 +99,7 @@ def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndar
     )
     hidden = (overlap(boxes, boxes) * in_front * (scores >= threshold)).sum(1) / area(boxes)
     at_side = (boxes[:, 0] < 0.015 * scene.bounds[0]) | (boxes[:, 2] > 0.985 * scene.bounds[0])
-    width = np.where(np.isnan(distances), 1.3 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
+    width = np.where(np.isnan(distances), 0.9 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
     at_end = (boxes[:, 1] < 0.015 * scene.bounds[1]) | (boxes[:, 3] > 0.985 * scene.bounds[1])
     tall = np.where(np.isnan(distances), 0.5 * size[:, 1] / size[:, 0], size[:, 1] * distances / scene.intrinsics.fy)
     return (

@@ -6,7 +6,7 @@ The paper's "Bhattacharyya distance" is the coefficient, 1 for a perfect match: 
 import numpy as np
 
 from reid_ros.appearance.bhattacharyya import coefficient, normalised
-from reid_ros.appearance.color_histogram import color_histogram
+from reid_ros.appearance.color_histogram import bin_numbers
 
 BANDS = 4
 INTER_WEIGHT = INTRA_WEIGHT = 0.5
@@ -17,7 +17,9 @@ def bands(image: np.ndarray, mask: np.ndarray) -> list[tuple[np.ndarray, np.ndar
 
 
 def band_histograms(image: np.ndarray, mask: np.ndarray, space: str, bins: int) -> np.ndarray:
-    return np.concatenate([color_histogram(*band, space, bins) for band in bands(image, mask)])
+    """Of the quantised colours: `bins` levels in each channel, so bins³ colours."""
+    colors = [(bin_numbers(*band, space, bins) % bins) @ [bins**2, bins, 1] for band in bands(image, mask)]
+    return np.concatenate([np.bincount(band, minlength=bins**3) / max(len(band), 1) for band in colors])
 
 
 def intra(people: np.ndarray) -> np.ndarray:

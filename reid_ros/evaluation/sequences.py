@@ -8,7 +8,7 @@ from reid_ros.appearance.cascade import FeatureSet
 from reid_ros.appearance.features import FEATURES, kind_of
 from reid_ros.identity.calibration import Example
 
-TABLE_1 = ("histogram_ycbcr_8", "spatiogram_hsv_16", "regional_rgb_16", "cooccurrence_32", "hog_16")
+TABLE_1 = ("histogram_ycbcr_8", "spatiogram_hsv_16", "regional_rgb_12", "cooccurrence_32", "hog_16")
 
 
 def sequence_similarity(name: str, sequences: Sequence[np.ndarray]) -> np.ndarray:

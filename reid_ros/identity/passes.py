@@ -16,6 +16,7 @@ class Pass:
     visible: bool = True
     album: Album | None = None
     evidence: float = 0.0  # seconds of good views
+    best_quality: float = 0.0
     height: float = nan
     companions: set[int] = field(default_factory=set)
     doubts: list[Look] = field(default_factory=list)  # latest views that did not fit, held out of the album
@@ -35,4 +36,4 @@ class Pass:
         """The track has jumped to someone else."""
         self.unname()
         self.album, self.evidence, self.height, self.companions = None, 0.0, nan, set()
-        self.started, self.splits = now, self.splits + 1
+        self.started, self.best_quality, self.splits = now, 0.0, self.splits + 1

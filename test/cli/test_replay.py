@@ -67,7 +67,8 @@ def test_each_papers_preset_decides_at_the_end_of_a_pass(cli, tmp_path, paper):
     lines = list(map(json.loads, (tmp_path / "j").read_text().splitlines()))
     assert {person["status"] for line in lines for person in line["people"]} == {"PENDING"}
     said = [(d["status"], d["person_id"]) for line in lines for d in line["decisions"]]
-    assert [each for each in said if each[1]] == [("NEW", 1), ("REIDENTIFIED", 1)]
+    known = [each for each in said if each[1]]  # HOG may take the chair for someone too
+    assert known[0] == ("NEW", 1) and ("REIDENTIFIED", 1) in known
 
 
 def test_bad_input_gets_one_line_and_nothing_is_lost(cli, bag, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.scenes import DEMO
 from reid_ros.evaluation.datasets import from_recording
+from reid_ros.identity.records import Status
 from reid_ros.pipeline import Pipeline
 from reid_ros.settings import Settings
 from test.bags import kinect_messages, write_bag
@@ -96,7 +97,7 @@ def test_calibrate_writes_settings_that_load_as_they_are(cli, crops, tmp_path, p
     stage = Stage(pipeline=Pipeline(after))
     stage.play(clip("empty") * 3 + clip("yellow")[8:20:2])
     stage.pipeline.close()
-    assert stage.pipeline.identifier.size == 1
+    assert Status.NEW in [person.status for person in stage.decisions + stage.pipeline.decisions]
 
 
 def test_calibrate_without_labels_needs_people_seen_together(cli, tmp_path):

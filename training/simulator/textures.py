@@ -2,11 +2,12 @@
 
 import colorsys
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-Rng = np.random.Generator
+Rng: TypeAlias = np.random.Generator
 
 
 def vivid(
