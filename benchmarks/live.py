@@ -80,7 +80,8 @@ def measure(
         listener.start()
         player.prepare(frames[0])
         started, first, cpu, tick = time.monotonic(), 0, 0.0, RATE
-        process = subprocess.Popen(["reid_node", "--ros-args", "--log-level", "error", *arguments])
+        stock = {key: value for key, value in os.environ.items() if key != "FASTRTPS_DEFAULT_PROFILES_FILE"}
+        process = subprocess.Popen(["reid_node", "--ros-args", "--log-level", "fatal", *arguments], env=stock)
         try:
             while (not first or tick < first + RATE * SECONDS) and process.poll() is None:
                 tick += 1

@@ -43,12 +43,12 @@ def full_hd(frame: Frame) -> Frame:
 
 
 def crowd(frame: Frame) -> Frame:
-    """The middle of the scene four times over, each with its colours changed: up to twelve people."""
+    """The middle of the scene five times over, each with its colours changed: up to fifteen people."""
     frame = registered(frame)
     assert frame.depth is not None and frame.intrinsics
-    colors = [frame.color[:, 50:590, order] for order in ([0, 1, 2], [2, 0, 1], [1, 2, 0], [2, 1, 0])]
-    color, depth = np.hstack(colors)[::2, ::2], np.hstack([frame.depth[:, 50:590]] * 4)[::2, ::2]
+    colors = [frame.color[:, 50:590, order] for order in ([0, 1, 2], [2, 0, 1], [1, 2, 0], [2, 1, 0], [0, 2, 1])]
+    color, depth = np.hstack(colors)[::2, ::2], np.hstack([frame.depth[:, 50:590]] * 5)[::2, ::2]
     padded = [cv2.copyMakeBorder(image, 120, 120, 0, 0, cv2.BORDER_REPLICATE) for image in (color, depth)]
     return Frame(
-        frame.stamp, padded[0], padded[1], Intrinsics(frame.intrinsics.fx / 2, frame.intrinsics.fy / 2, 540, 240)
+        frame.stamp, padded[0], padded[1], Intrinsics(frame.intrinsics.fx / 2, frame.intrinsics.fy / 2, 675, 240)
     )

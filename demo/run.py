@@ -74,7 +74,7 @@ def main() -> None:
         node.create_subscription(
             Image, "/reid/debug_image", lambda m: video.add(seconds(m.header.stamp), decode_color(m)), 10
         )
-        processes = [subprocess.Popen(["reid_node"])]
+        processes = [subprocess.Popen(["reid_node", "--ros-args", "--log-level", "fatal"])]
         try:
             while processes[0].poll() is None and not node.count_publishers("/reid/identity"):
                 spin(node, processes[0], 0.1)

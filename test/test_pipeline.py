@@ -134,7 +134,7 @@ def test_a_weak_detection_before_a_strong_one_keeps_its_own_appearance():
 
     def weak_first(scene, threshold):
         found = sorted(detect(scene, 2 * threshold), key=lambda detection: detection.box[0])
-        return [replace(detection, score=score) for detection, score in zip(found, (0.6, 0.95), strict=False)]
+        return [replace(detection, score=score) for detection, score in zip(found, (0.65, 0.95), strict=False)]
 
     stage.pipeline._detect = weak_first
     stage.play(clip("both_back")[12:26])

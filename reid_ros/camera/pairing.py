@@ -1,7 +1,7 @@
-"""Pairs colour with depth: by stamp where the stamps allow it, and otherwise by arrival."""
+"""Pairs colour with depth: by stamp where the stamps allow it, and otherwise by publication or arrival."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 from typing import Any
@@ -16,8 +16,12 @@ class Arrival:
     stamp: float  # 0 if the driver sets none
     time: float
     payload: Any
+    sent: float = 0.0  # when it was published, if the transport says: unlike arrival, it is not delayed by repairs
     number: int = 0
     paired: bool = False
+
+    def moment(self, by_stamp: bool) -> float:
+        return self.stamp if by_stamp else self.sent or self.time
 
 
 Pair = tuple[Arrival, Arrival | None]
@@ -30,7 +34,7 @@ class Pairing:
         self._expect_depth = expect_depth
         self._waiting: deque[Arrival] = deque()
         self._depths: deque[Arrival] = deque(maxlen=16)
-        self._recent: deque[tuple[float, float]] = deque(maxlen=9)
+        self._recent: deque[Arrival] = deque(maxlen=9)
         self._started: float | None = None
         self._count = 0
 
@@ -38,7 +42,7 @@ class Pairing:
         self._count += 1
         image.number = self._count
         self._waiting.append(image)
-        self._recent.append((image.stamp, image.time))
+        self._recent.append(replace(image, payload=None))
         if self._started is None:
             self._started = image.time
         return self.due(image.time)
@@ -59,14 +63,14 @@ class Pairing:
         if not self._depths:
             waited = now - (self._started or 0.0) > FIRST_WAIT or len(self._waiting) > 64
             return (color, None) if waited or not self._expect_depth else None
-        newest, (stamp, time) = self._depths[-1], self._recent[-1]
-        by_stamp = bool(color.stamp and newest.stamp) and abs(stamp - time - newest.stamp + newest.time) < OTHER_CLOCK
+        newest, latest = self._depths[-1], self._recent[-1]
+        offset = latest.stamp - latest.moment(False) - newest.stamp + newest.moment(False)
+        by_stamp = bool(color.stamp and newest.stamp) and abs(offset) < OTHER_CLOCK
 
-        def lead(depth: Arrival, image: Arrival = color) -> float:
-            return depth.stamp - image.stamp if by_stamp else depth.time - image.time
+        def lead(depth: Arrival) -> float:
+            return depth.moment(by_stamp) - color.moment(by_stamp)
 
-        times = [item[0 if by_stamp else 1] for item in self._recent]
-        period = median([b - a for a, b in pairwise(times)] or [0.0])
+        period = median([b.moment(by_stamp) - a.moment(by_stamp) for a, b in pairwise(self._recent)] or [0.0])
         tolerance = max(0.6 * period, CLOSE)
         free = [depth for depth in self._depths if by_stamp or not depth.paired]
         best = min(reversed(free), key=lambda depth: abs(lead(depth)), default=None)
@@ -74,7 +78,7 @@ class Pairing:
             best.paired = True
             return color, best
         # Depth has stopped only if colour went on without it; after a pause in both, it is worth waiting for.
-        silent = self._recent[max(len(self._recent) - 2, 0)][1] - newest.time > max(OTHER_CLOCK, 3 * period)
+        silent = self._recent[max(len(self._recent) - 2, 0)].time - newest.time > max(OTHER_CLOCK, 3 * period)
         if lead(newest) <= 0 and not silent and now - color.time <= max(OTHER_CLOCK, period):
             return None
         near = [depth for depth in reversed(self._depths) if abs(lead(depth)) <= max(tolerance, FAR)]

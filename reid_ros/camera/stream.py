@@ -30,12 +30,12 @@ class CameraStream:
         self.calibration_fault = ""
         self._offset: float | None = None  # from arrival to stamp, for a colour image with neither stamp nor depth
 
-    def add(self, role: str, message: Any, arrival: float) -> list[Pair]:
+    def add(self, role: str, message: Any, arrival: float, sent: float = 0.0) -> list[Pair]:
         """Nothing is decoded here, so a pair that is never used costs nothing."""
         if role not in (COLOR, DEPTH):
             self.infos[role.partition(" ")[0]] = message
             return []
-        image = Arrival(seconds(message.header.stamp), arrival, message)
+        image = Arrival(seconds(message.header.stamp), arrival, message, sent)
         return self.pairing.add_color(image) if role == COLOR else self.pairing.add_depth(image)
 
     def decode(self, pair: Pair) -> Capture:

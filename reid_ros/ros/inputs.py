@@ -3,11 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from reid_ros.camera.drivers import DRIVERS
@@ -16,6 +16,7 @@ from reid_ros.errors import InputError
 from reid_ros.settings import CameraSettings
 
 SILENCE = 3.0  # seconds
+QUEUE = 10  # a shorter one loses images that DDS is still repairing; callbacks empty it at once
 
 
 def camera_topics(node: Node, camera: CameraSettings) -> dict[str, str]:
@@ -39,7 +40,9 @@ def graph_topics(node: Node) -> dict[str, str]:
 
 
 class CameraInputs:
-    def __init__(self, node: Node, topics: dict[str, str], transport: str, receive: Callable[[str, Any], None]) -> None:
+    def __init__(
+        self, node: Node, topics: dict[str, str], transport: str, receive: Callable[[str, Any, float], None]
+    ) -> None:
         self._node, self.topics, self._transport, self._receive = node, topics, transport, receive
         self.offers: dict[str, tuple[str, ReliabilityPolicy]] = {}
         self.counts: Counter[str] = Counter()
@@ -58,10 +61,8 @@ class CameraInputs:
                 kind = (
                     CameraInfo if role not in TRANSPORTS else Image if topic == base_topic(topic) else CompressedImage
                 )
-                qos = QoSProfile(depth=2, reliability=reliability)
-                self._subscriptions[role] = self._node.create_subscription(
-                    kind, topic, partial(self._on_message, role), qos
-                )
+                qos = QoSProfile(depth=QUEUE, reliability=reliability)
+                self._subscriptions[role] = self._node.create_subscription(kind, topic, self._callback(role), qos)
 
     def _offer(self, role: str) -> tuple[str, ReliabilityPolicy]:
         topic = self.topics[role]
@@ -74,10 +75,14 @@ class CameraInputs:
                 return choice, ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         return choices[0], ReliabilityPolicy.RELIABLE
 
-    def _on_message(self, role: str, message: Any) -> None:
-        self.counts[role] += 1
-        self._heard[role] = time.monotonic()
-        self._receive(role, message)
+    def _callback(self, role: str) -> Callable[..., None]:
+        def on_message(message: Any, info: dict[str, Any]) -> None:
+            self.counts[role] += 1
+            self._heard[role] = time.monotonic()
+            self._receive(role, message, info.get("source_timestamp", 0) / 1e9)
+
+        # Humble does not tell a callback when a message was published.
+        return on_message if hasattr(Subscription, "CallbackType") else lambda message: on_message(message, {})
 
     def silences(self) -> dict[str, str]:
         """For each role that is not arriving, why. A camera_info need come only once."""

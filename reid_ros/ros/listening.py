@@ -24,7 +24,7 @@ def listen(camera: CameraSettings, seconds: float) -> tuple[Checkup, dict[str, s
             raise InputError(f"{error}. Is the driver running, with the same ROS_DOMAIN_ID?") from error
         checkup, executor = Checkup(topics, driver), SingleThreadedExecutor()
         inputs = CameraInputs(
-            node, topics, camera.transport, lambda role, message: checkup.add(role, message, time.monotonic())
+            node, topics, camera.transport, lambda role, message, _: checkup.add(role, message, time.monotonic())
         )
         executor.add_node(node)
         deadline = time.monotonic() + seconds

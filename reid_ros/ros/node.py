@@ -90,8 +90,8 @@ class ReidNode(ManagedNode):
         values["gallery size"] = pipeline.identifier.size
         return faults + [(ERROR, text) for text in [pipeline.identifier.fault] if text], values
 
-    def _receive(self, role: str, message: Any) -> None:
-        self._offer(self._stream.add(role, message, self.steady()))
+    def _receive(self, role: str, message: Any, sent: float) -> None:
+        self._offer(self._stream.add(role, message, self.steady(), sent))
 
     def _offer(self, pairs: list[Pair]) -> None:
         for pair in pairs:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rclpy.duration import Duration
 from rclpy.node import Node
+from sensor_msgs.msg import Image
 
 from reid_ros.camera.drivers import Driver
 from reid_ros.progress import progress
@@ -14,6 +15,8 @@ from reid_ros.recordings.source import Recording
 from reid_ros.ros.context import command_node
 from reid_ros.ros.imitation import as_published
 from reid_ros.ros.messages import header_of
+
+BETWEEN_IMAGES = 0.003  # seconds: sent back to back, one overwrites the other in stock Fast DDS's shared memory
 
 
 class Player:
@@ -38,6 +41,8 @@ class Player:
     def publish(self, messages: list[tuple[str, Any]]) -> None:
         for topic, message in messages:
             self._publishers[topic].publish(message)
+            if isinstance(message, Image) and message is not messages[-1][1]:
+                time.sleep(BETWEEN_IMAGES)
 
     def drain(self) -> None:
         for publisher in self._publishers.values():

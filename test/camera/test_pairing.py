@@ -60,6 +60,12 @@ def test_after_a_pause_in_both_streams_colour_waits_for_its_depth():
     assert run(stream(30, None, skip=skip), stream(30, 0.0, 0.003, skip=skip))[35][0] == 35
 
 
+def test_the_time_of_publication_pairs_unstamped_images_that_were_delayed_on_the_way():
+    colors = [(0, k / 30 + 0.15, k, 50 + k / 30) for k in range(40)]
+    depths = [(*image, 50.002 + image[2] / 30) for image in stream(30)]
+    assert [depth for depth, _ in run(colors, depths).values()] == list(range(40))
+
+
 def test_a_loop_does_not_stall():
     looped = [(100 + k % 20 / 30, k / 30, k) for k in range(60)]
     assert [depth for depth, _ in run(looped, looped).values()] == list(range(60))

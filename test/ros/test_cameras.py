@@ -92,10 +92,13 @@ def test_a_driver_restarts_with_another_reliability(robot):
 def test_a_topic_that_never_arrives_is_named_with_the_likely_ones(robot):
     robot.change = lambda messages: [(topic.replace("depth/", "depth_registered/"), m) for topic, m in messages]
     robot.start()
-    status = robot.diagnosis("no depth on /kinect/depth/image_raw", lambda: robot.send(clip("red")[16]))
-    assert "/kinect/depth_registered/image_raw" in status.message and status.level == status.WARN
+    frame = clip("red")[16]
+    robot.connect()
+    status = robot.diagnosis("likely topics: /kinect/depth_registered/image_raw", lambda: robot.send(frame))
+    assert "no depth on /kinect/depth/image_raw" in status.message and status.level == status.WARN
     assert "no depth on /kinect/depth/image_raw" in robot.log.read_text()
-    assert np.isnan(robot.heard["people"][-1].people[0].position.z)
+    seen = robot.until(lambda: robot.heard["people"] and robot.heard["people"][-1].people, lambda: robot.send(frame))
+    assert np.isnan(seen[0].position.z)
 
 
 def test_doctor_listens_to_the_player(robot, tmp_path):
