@@ -22,7 +22,7 @@ def somebody() -> np.ndarray:
 
 
 def views_of(person: np.ndarray, count: int = 1) -> Views:
-    noise = 0.08 * RNG.standard_normal((count, *person.shape), np.float32)
+    noise = 0.04 * RNG.standard_normal((count, *person.shape), np.float32)
     return Views(unit(person + noise), np.full((count, len(person)), 0.5, np.float32))
 
 

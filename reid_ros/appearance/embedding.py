@@ -14,6 +14,7 @@ from reid_ros.network import MODELS, Network
 
 IMAGENET_MEAN = np.array([123.675, 116.28, 103.53], np.float32)
 IMAGENET_DEVIATION = np.array([58.395, 57.12, 57.375], np.float32)
+USUAL_SPREAD, MOST_GAIN = 0.2, 1.25
 
 
 def _name(network: Network) -> str:
@@ -23,7 +24,7 @@ def _name(network: Network) -> str:
 class PartEmbedding:
     """The network that training/train_embedder.py makes."""
 
-    SIZE = (64, 128)
+    SIZE, gain = (64, 128), 1.0
     similarity, mean = staticmethod(cosine), staticmethod(blend)
 
     def __init__(self, network: Network) -> None:
@@ -41,14 +42,21 @@ class PartEmbedding:
 class WholeEmbedding:
     """OSNet style: an ImageNet-normalised RGB crop in, one vector out."""
 
-    similarity, mean = staticmethod(cosine), staticmethod(blend)
+    mean = staticmethod(blend)
 
     def __init__(self, network: Network) -> None:
         self._network, self.name, self._size = network, _name(network), network.image_size(128, 256)
         self._batch = size if isinstance(size := network.inputs[0].shape[0], int) else 0
         # Raw vectors share a large common part, which is measured on a sheet of simulated people and removed.
         sheet = cv2.cvtColor(cv2.imread(str(MODELS / "reference_people.jpg")), cv2.COLOR_BGR2RGB)
-        self._centre = self._embed(np.hsplit(sheet, sheet.shape[1] // 64)).mean(0)
+        vectors = self._embed(np.hsplit(sheet, sheet.shape[1] // 64))
+        self._centre = vectors.mean(0)
+        # The less that strangers' cosines spread, the more a given cosine says.
+        strangers = (unit(vectors - self._centre) @ unit(vectors - self._centre).T)[np.triu_indices(len(vectors), 1)]
+        self.gain = float(np.clip(USUAL_SPREAD / (strangers.std() + 1e-6), 1.0, MOST_GAIN))
+
+    def similarity(self, a: Views, b: Views) -> np.ndarray:
+        return self.gain * cosine(a, b)
 
     def _embed(self, images: Sequence[np.ndarray]) -> np.ndarray:
         blob = (np.array([shrink(image, self._size) for image in images]) - IMAGENET_MEAN) / IMAGENET_DEVIATION

@@ -23,7 +23,9 @@ class Album:
 
     def joined(self, other: "Album") -> "Album":
         return Album(
-            Views.joined([self.views, other.views]), np.r_[self.masses, other.masses], self.cameras + other.cameras
+            Views.joined([self.views, other.views]),
+            np.concatenate([self.masses, other.masses]),
+            self.cameras + other.cameras,
         )
 
     def compacted(self) -> "Album":

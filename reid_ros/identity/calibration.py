@@ -43,7 +43,7 @@ class Pairs:
 def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule: str) -> list[np.ndarray]:
     """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
     if rule == "online":
-        matcher, albums = Matcher(), [Album.of(e.views, 1.0, e.camera).compacted() for e in examples]
+        matcher, albums = Matcher(descriptor.gain), [Album.of(e.views, 1.0, e.camera).compacted() for e in examples]
         for index, album in enumerate(albums):
             matcher.learn(index, album)
         return [matcher.scores(album, albums)[None] for album in albums]

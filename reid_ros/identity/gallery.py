@@ -47,6 +47,7 @@ class Gallery:
         self.events: list[Event] = []
         self.fault = ""  # why people are not being saved
         self.matcher, self._index = Matcher(), Index()
+        self._unlearnt: dict[int, Entry] = {}
         self._unindexed: dict[int, Entry] = {}
         self._by_age: OrderedDict[int, Entry] = OrderedDict()  # those who can expire, longest unseen first
 
@@ -69,11 +70,11 @@ class Gallery:
         self.people[entry.id] = entry
         if not entry.kept:
             self._by_age[entry.id] = entry
-        self._unindexed[entry.id] = entry
+        self._unlearnt[entry.id] = self._unindexed[entry.id] = entry
 
     def update(self, entry: Entry, album: Album) -> None:
         entry.album = album
-        self._unindexed[entry.id] = entry
+        self._unlearnt[entry.id] = self._unindexed[entry.id] = entry
         self._changed(entry)
 
     def seen(self, entry: Entry) -> None:
@@ -83,20 +84,18 @@ class Gallery:
         self._changed(entry)
 
     def nearest(self, album: Album, count: int) -> list[Entry]:
-        self._catch_up()
+        """The matcher and the index catch up only when they are needed."""
+        for entry in list(self._unlearnt.values())[-10 * REMEMBERED :]:
+            self.matcher.learn(entry.id, entry.album)
+        self._unlearnt = {}
         if len(self.people) <= count:
             return list(self.people.values())
-        return [self.people[person_id] for person_id in self._index.nearest(self.matcher.mean(album), count)]
-
-    def _catch_up(self) -> None:
         entries, self._unindexed = list(self._unindexed.values()), {}
-        for entry in entries[-10 * REMEMBERED :]:
-            self.matcher.learn(entry.id, entry.album)
-        for start in range(0, len(entries), 256):
-            batch = entries[start : start + 256]
+        for batch in (entries[start : start + 256] for start in range(0, len(entries), 256)):
             means = self.matcher.prepared([entry.album for entry in batch])[1]
             for row, entry in enumerate(batch):
                 self._index.put(entry.id, means[row])
+        return [self.people[person_id] for person_id in self._index.nearest(self.matcher.mean(album), count)]
 
     def rename(self, person_id: int, name: str, keep: bool) -> None:
         entry = self[person_id]
@@ -131,6 +130,7 @@ class Gallery:
     def remove(self, entry: Entry, why: EventType, merged_into: int | None = None) -> None:
         del self.people[entry.id]
         self._by_age.pop(entry.id, None)
+        self._unlearnt.pop(entry.id, None)
         self._unindexed.pop(entry.id, None)
         self._index.remove(entry.id)
         self.matcher.forget(entry.id)

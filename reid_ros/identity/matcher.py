@@ -14,7 +14,8 @@ REMEMBERED = 100
 class Matcher:
     """A camera's bias is what the people that it has seen have in common. Each counts once, however long they stay."""
 
-    def __init__(self) -> None:
+    def __init__(self, gain: float = 1.0) -> None:
+        self.gain = gain
         self._samples: dict[str, dict[Hashable, np.ndarray]] = {}
         self._bias: dict[str, np.ndarray] = {}
 
@@ -22,7 +23,7 @@ class Matcher:
         for camera in set(album.cameras):
             shares = album.views.weights * (album.masses * [name == camera for name in album.cameras])[:, None]
             totals = shares.sum(0)[:, None] + 0.05
-            sample = np.c_[np.einsum("vp,vpd->pd", shares, album.views.parts), totals - 0.05] / totals
+            sample = np.hstack([np.einsum("vp,vpd->pd", shares, album.views.parts), totals - 0.05]) / totals
             samples = self._samples.setdefault(camera, {})
             samples[who] = sample.astype(np.float32)
             if len(samples) > REMEMBERED:
@@ -62,4 +63,4 @@ class Matcher:
         count = len(probe.views)
         nearest = np.maximum.reduceat(cosine(views[:count], views[count:]), starts[1:] - count, axis=1)
         shares = np.sqrt(probe.masses) * (probe.views.weights**2).sum(1) + 1e-6
-        return (cosine(means[0], means[1:])[0] + shares @ nearest / shares.sum()) / 2
+        return self.gain * (cosine(means[0], means[1:])[0] + shares @ nearest / shares.sum()) / 2

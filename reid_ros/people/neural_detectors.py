@@ -16,7 +16,7 @@ class ColorDepthDetector:
         self._network = network
 
     def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
-        rows = self._network(np.array(cv2.split(scene.color))[None], scene.depth[None, None])[0][0]
+        rows = self._network(np.array([cv2.split(scene.color)], np.float32), scene.depth[None, None])[0][0]
         rows = rows[rows[:, 4] > threshold]
         rows[:, :4] /= scene.scale
         if scene.frame.depth is None:
