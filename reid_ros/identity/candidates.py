@@ -16,7 +16,7 @@ HEIGHT_PENALTY = 0.1  # similarity lost at the height tolerance, roughly
 OTHER_CAMERA = 0.28  # one person looks less alike from one camera to another, and so do strangers
 FEW, PER_DOUBLING, MOST_FOR_SIZE = 4, 0.02, 0.12  # similarity taken off for each doubling of the gallery beyond FEW
 COHORT, USUAL_RIVAL, LOOK_ALIKES = 4, 0.25, 0.5  # and this share of what the next best score above the usual
-SOFTNESS = 0.045  # similarity that multiplies the odds by e
+SOFTNESS = 0.07  # similarity that multiplies the odds by e
 
 Ranking = list[tuple[float, Entry]]
 
@@ -64,5 +64,5 @@ def duplicates(person: Entry, score: float, other: Entry, gallery: Gallery, matc
 def confidence(current: Pass, ranking: Ranking, person: Entry | None, match: MatchSettings) -> float:
     """The chosen one's share of the odds, among the candidates and 'nobody known' (None)."""
     softness = SOFTNESS * (1 + exp(-current.evidence / GLIMPSE))
-    odds = {entry: exp((score - (match.accept + match.reject) / 2) / softness) for score, entry in ranking}
+    odds = {entry: exp((score - match.accept + MARGIN / 2) / softness) for score, entry in ranking}
     return (odds.get(person, 0.0) if person else 1.0) / (1 + sum(odds.values()))

@@ -10,7 +10,7 @@ from reid_ros.camera.scene import Scene
 from reid_ros.people.detection import Detection
 from reid_ros.people.segmentation import Segmenter, Silhouette, middle
 
-HALF_TORSO = 0.11  # metres from the surface that the camera sees to the centre
+HALF_TORSO = 0.16  # metres from the surface that the camera sees to the centre, between a front and a side view
 TORSO_BAND = (0.35, 0.72)  # metres below the top of the head
 UPRIGHT_CAMERA = np.array([0.0, -1.0, 0.0])
 
