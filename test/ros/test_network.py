@@ -39,6 +39,8 @@ class Hosts(ExitStack):
         environment = {
             k: v for k, v in os.environ.items() if k not in ("ROS_AUTOMATIC_DISCOVERY_RANGE", "ROS_LOCALHOST_ONLY")
         }
+        # The large-image profile must not cut a host off from the others.
+        environment["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(ROOT / "config/fastdds_large_images.xml")
         out = self.enter_context((self.folder / log).open("a"))
         process = subprocess.Popen(
             ["ip", "netns", "exec", self.prefix + host, *command], env=environment, stdout=out, stderr=out
