@@ -15,7 +15,7 @@ from training.simulator.textures import Rng, near, patch, pattern, vivid
 
 HEAD, UPPER, LOWER, FEET = range(4)
 WIDE, TALL = 128, 256
-NECK, HIP = 0.853, 0.53
+NECK = 0.853
 BAG_ROW, HAIR_ROW, SKIRT_ROW = 0.74, 0.84, 0.94
 
 # Real wardrobes are mostly dark or grey, and those are the people who are hard to tell apart.
