@@ -5,10 +5,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training.augment import degraded, relit
+from training.augment import Grade, compressed, degraded
 from training.photos import load_photos
 from training.render_scenes import MOST
-from training.simulator.textures import Rng, noise
+from training.simulator.textures import Rng, noise, patch
 
 WIDTH, HEIGHT = 256, 192
 PHOTO_SHARE = 0.42
@@ -51,6 +51,7 @@ class DetectorData:
     def __init__(self, photos: Path, scenes: Path, rng: Rng) -> None:
         self.rng, self.scenes = rng, np.load(scenes, mmap_mode="r")
         self.photos = [(photo.read(416), photo.boxes) for photo in load_photos(photos)]
+        self.backgrounds = [image for image, boxes in self.photos if not len(boxes)]
         odds = np.array([1.0 if len(boxes) else 0.45 for _, boxes in self.photos])
         self.odds = np.cumsum(odds / odds.sum())
 
@@ -74,13 +75,15 @@ class DetectorData:
         labels, poster = scene["labels"][scene["labels"][:, 2] > 0], scene["labels"][-1, -1] < 0
         matrix = window(rng, scene["depth"].shape, WIDTH / scene["depth"].shape[1] * (1 + rng.uniform(0, 0.55) ** 2))
         color, labels = warp(scene["color"], matrix, cv2.INTER_LINEAR, 114), moved(labels, matrix)
+        if rng.random() < 0.5:
+            color = self._cluttered(color)
         roll = rng.random()
         if roll < 0.1 and not poster:
             labels[:, 4] = np.nan
             return color, np.zeros((HEIGHT, WIDTH), np.float32), labels
-        dark = roll > 0.8
+        dark = roll > 0.85
         if dark:
-            color = (color * rng.choice([0, rng.uniform(0.02, 0.15)])).astype(np.uint8)
+            color = (color * rng.choice([0, rng.uniform(0.02, 0.3)])).astype(np.uint8)
         elif rng.random() < 0.5:  # out of register
             matrix[:, 2] += rng.normal(0, (4, 2)).clip(-9, 9)
         stretch = np.exp(rng.normal(0, 0.08))
@@ -92,6 +95,12 @@ class DetectorData:
             if np.mean(np.abs(depth[y1 : y2 + 1, x1 : x2 + 1] - label[4]) < 0.5) < 0.1:
                 label[4], label[6] = np.nan, label[6] * (not dark)
         return color, depth, labels
+
+    def _cluttered(self, color: np.ndarray) -> np.ndarray:
+        """A photograph's detail laid over a rendering. Real rooms are busy in colour where their depth is plain."""
+        photo = patch(self.rng, self.backgrounds, WIDTH, HEIGHT)
+        detail = cv2.subtract(photo, cv2.blur(photo, (41, 41)), dtype=cv2.CV_16S)
+        return cv2.addWeighted(color, 1, detail, self.rng.uniform(0.15, 0.8), 0, dtype=cv2.CV_8U)
 
     def _lose_depth(self, depth: np.ndarray) -> None:
         """Black or shiny patches, and the border that the depth camera does not see."""
@@ -107,7 +116,7 @@ class DetectorData:
         colors, depths, labels = [], [], np.zeros((size, 2 * MOST, 7), np.float32)
         for index in range(size):
             color, depth, rows = self.photo() if index < PHOTO_SHARE * size else self.scene()
-            colors.append(degraded(self.rng, relit(self.rng, color, 0.35, 0.08)))
+            colors.append(compressed(self.rng, degraded(self.rng, Grade.random(self.rng, 0.4, 0.08)(color))))
             depths.append(depth)
             labels[index, : len(rows)] = rows
         return np.array(colors), np.array(depths), labels[:, : max(1, int((labels[..., 2] > 0).sum(1).max()))]

@@ -6,14 +6,22 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from training.augment import degraded, relit, shaded
-from training.photos import backgrounds, boxed, cutouts, load_photos
-from training.simulator.outfits import UPPER
+from training.augment import Grade, compressed, degraded, shaded
+from training.photos import backgrounds, boxed, cutouts, load_photos, pedestrians
+from training.simulator.outfits import LOWER, UPPER
 from training.simulator.textures import Rng, noise, patch
 
 WIDTH, HEIGHT = 64, 128
 # Pixel labels: 0 is background and 1..4 are the body parts.
 SOME_PART, UNKNOWN = 5, 6
+PAIRS, SAME_SIDE = 60, 0.3
+
+
+def look_alikes(tops: np.ndarray, legs: np.ndarray) -> np.ndarray:
+    """For each person, those in the nearest colours. They share a batch, so that colour alone is not enough."""
+    colors = np.log(20 + np.stack([tops, legs], 1)) * [[1], [0.5]]
+    colors = (colors - 0.6 * colors.mean(2, keepdims=True)).reshape(len(colors), -1)  # brightness counts least
+    return KDTree(colors).query(colors, min(100, len(colors)))[1]
 
 
 class EmbedderData:
@@ -24,13 +32,15 @@ class EmbedderData:
         self.outlined = [
             np.dstack([rgba[..., :3], (rgba[..., 3:] > 127) * np.uint8(SOME_PART)]) for rgba in cutouts(labelled)
         ]
-        self.boxed = [np.dstack([crop, np.full(crop.shape[:2], UNKNOWN, np.uint8)]) for crop in boxed(labelled, 1.3)]
+        crops = np.array(boxed(labelled, 1.6) + pedestrians(photos))
+        self.boxed = np.concatenate([crops, np.full_like(crops[..., :1], UNKNOWN)], 3)
+        y, x = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
+        self.core = (4 * (np.interp(y, [-1, -0.6, 0.1, 1], [0.45, 0.95, 0.95, 0.8]) - np.abs(x))).astype(np.float32)
+        self.core = self.core.clip(-0.2, 1.2)
         coarse = self.people[:, :, ::8, ::8]
-        top = coarse[..., 3:] == 1 + UPPER
-        colors = np.log(10 + (coarse[..., :3] * top).sum((1, 2, 3)) / top.sum((1, 2, 3)))
-        # People in like tops share a batch, so that training has hard cases. Brightness counts least.
-        colors -= 0.7 * colors.mean(1, keepdims=True)
-        self.alike = KDTree(colors).query(colors, min(150, len(colors)))[1]
+        parts = [coarse[..., 3:] == 1 + part for part in (UPPER, LOWER)]
+        self.alike = look_alikes(*((coarse[..., :3] * part).sum((1, 2, 3)) / part.sum((1, 2, 3)) for part in parts))
+        self.alike_boxed = look_alikes(crops[:, 35:70, 25:55].mean((1, 2)), crops[:, 90:120, 25:55].mean((1, 2)))
 
     def framed(self, image: np.ndarray, cut: float) -> np.ndarray:
         """A loose box, mirrored half the time, and with chance `cut` only a part of the body."""
@@ -51,10 +61,20 @@ class EmbedderData:
         ])  # fmt: skip
         return cv2.warpAffine(image, matrix, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
 
-    def view(self, image: np.ndarray, cut: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def turned(self, image: np.ndarray) -> np.ndarray:
+        """A photograph has one view: this bends it as if the person had turned and moved a little."""
+        rng, (y, x) = self.rng, np.indices((HEIGHT, WIDTH), np.float32)
+        x += rng.normal(0, 6) * np.sin(np.pi * x / (WIDTH - 1)) + 3 * noise(rng, WIDTH, HEIGHT, (3, 6))[..., 0]
+        y += 2 * noise(rng, WIDTH, HEIGHT, (3, 5))[..., 0]
+        return cv2.remap(image, x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+
+    def view(self, image: np.ndarray, cut: float, camera: Grade) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Colour, a rough depth mask (1 inside, -1 outside, 0 where there is none), and the pixel labels."""
         rng, unmasked = self.rng, image[0, 0, 3] == UNKNOWN
+        photographed = image[..., 3].max() >= SOME_PART
         person = self.framed(image, cut)
+        if photographed:
+            person = self.turned(person)
         layers = [person]
         if not unmasked and rng.random() < 0.3:  # someone else, behind or in front
             other = self.people[rng.integers(len(self.people)), 0]
@@ -67,6 +87,9 @@ class EmbedderData:
             covers = np.ascontiguousarray(layer[..., 3])
             cv2.copyTo(cv2.cvtColor(layer, cv2.COLOR_RGBA2RGB), covers, color)
             cv2.copyTo(covers * np.uint8(layer is person), covers, labels)
+        if unmasked:  # so that the background does not tell which two belong together
+            keep = (self.core + 0.12 * noise(rng, WIDTH, HEIGHT, (3, 6))[..., 0]).clip(0, 1)
+            color = cv2.blendLinear(color, patch(rng, self.backgrounds, WIDTH, HEIGHT), keep, 1 - keep)
         if rng.random() < 0.12:  # furniture in front
             top, left = rng.integers(60, 110), rng.integers(0, 36)
             color[top:, left:], labels[top:, left:] = patch(rng, self.backgrounds, WIDTH - left, HEIGHT - top), 0
@@ -74,9 +97,9 @@ class EmbedderData:
         if rng.random() < 0.3:  # far away
             scale = rng.uniform(0.35, 0.8)
             color = cv2.resize(cv2.resize(color, None, fx=scale, fy=scale), (WIDTH, HEIGHT))
-        hard = rng.random() < 0.4  # another camera, rather than another spot in the same room
-        color = shaded(rng, color, 1.0 if image[..., 3].max() >= SOME_PART else 1.2)
-        color = degraded(rng, relit(rng, color, 0.33 if hard else 0.17, 0.07 if hard else 0.025))
+        color = shaded(rng, color, 1.0 if photographed else 1.2)
+        light = Grade.random(rng, 0.3, 0.07) if rng.random() < 0.25 else Grade.random(rng, 0.15, 0.02)
+        color = compressed(rng, degraded(rng, camera(light(color))))
         return (
             color,
             self.rough_mask(labels) if not unmasked and rng.random() < 0.65 else np.zeros(labels.shape),
@@ -89,16 +112,19 @@ class EmbedderData:
         soft = cv2.blur(cv2.warpAffine((labels > 0).astype(np.float32), shift, (WIDTH, HEIGHT)), (5, 5))
         return np.sign(soft + 0.15 * noise(rng, WIDTH, HEIGHT, (8, 16))[..., 0] - rng.uniform(0.4, 0.65))
 
+    def _groups(self, alike: np.ndarray, count: int) -> np.ndarray:
+        return np.unique([self.rng.choice(near, 8, replace=False) for near in self.rng.choice(alike, count)])
+
     def batch(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Rows 2k and 2k + 1 show one person."""
-        rng, views = self.rng, []
-        groups = [rng.choice(self.alike[seed], 8, replace=False) for seed in rng.integers(len(self.people), size=6)]
-        for person in np.unique(groups):
-            views += [
-                self.view(self.people[person, k], 0.35) for k in rng.choice(self.people.shape[1], 2, replace=False)
-            ]
-        real = [self.outlined[k] for k in rng.choice(len(self.outlined), 6, replace=False)]
-        real += [self.boxed[k] for k in rng.choice(len(self.boxed), 58 - len(views) // 2, replace=False)]
-        views += [self.view(image, 0.25) for image in real for _ in range(2)]
+        """Rows 2k and 2k + 1 show one person. The even rows are from one camera, and the odd rows from another."""
+        rng, views, sides = self.rng, [], self.people.shape[1]
+        cameras = [Grade.random(rng, 0.25, 0.06) for _ in range(2)]
+        for person in self._groups(self.alike, 4):
+            first = rng.integers(sides)
+            second = first ^ 1 if rng.random() < SAME_SIDE else (first + rng.integers(1, sides)) % sides
+            views += [self.view(self.people[person, k], 0.3, c) for k, c in zip((first, second), cameras, strict=True)]
+        real = list(self.boxed[self._groups(self.alike_boxed, 3)])
+        real += [self.outlined[k] for k in rng.choice(len(self.outlined), PAIRS - len(views) // 2 - len(real), False)]
+        views += [self.view(image, 0.25, camera) for image in real for camera in cameras]
         colors, masks, labels = zip(*views, strict=True)
         return np.array(colors), np.array(masks, np.float32), np.array(labels)

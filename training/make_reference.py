@@ -5,7 +5,7 @@ import sys
 import cv2
 import numpy as np
 
-from training.augment import relit
+from training.augment import Grade
 from training.render_people import portrait
 from training.simulator.bodies import random_body
 from training.simulator.renderer import Renderer
@@ -17,9 +17,9 @@ PEOPLE = 32
 def main() -> None:
     rng, renderer, crops = np.random.default_rng(2), Renderer(), []
     for _ in range(PEOPLE):
-        person = portrait(rng, renderer, random_body(rng, []))
+        person = portrait(rng, renderer, random_body(rng, []), rng.uniform(0, 2 * np.pi))
         room = cv2.resize(np.vstack(random_materials(rng, [])[1::-1]), person.shape[1::-1])
-        crop = relit(rng, np.where(person[..., 3:] > 0, person[..., :3], room), 0.2, 0.03)
+        crop = Grade.random(rng, 0.2, 0.03, glare=False)(np.where(person[..., 3:] > 0, person[..., :3], room))
         crops.append(cv2.resize(crop, (64, 128), interpolation=cv2.INTER_AREA))
     cv2.imwrite(sys.argv[1], np.hstack(crops)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])
 

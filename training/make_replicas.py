@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from training.augment import degraded, relit
+from training.augment import Grade, degraded
 from training.simulator import furniture
 from training.simulator.bodies import random_body
 from training.simulator.recorder import record
@@ -35,7 +35,9 @@ def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float,
         lighting = Lighting(strength=tuple(rng.normal((0.5, 0.35, 0.45), 0.06)), crease=(*rng.random(2), 1.0))
         times, exposure = start + np.arange(0, PASS_SECONDS + 0.2, 1 / rate), int(rng.integers(2**31))
         for shot in film(rng, renderer, room, lambda _: camera, [walk], times, lighting):
-            shot.color = degraded(rng, relit(np.random.default_rng(exposure), shot.color, 0.1, 0.02))
+            shot.color = degraded(
+                rng, Grade.random(np.random.default_rng(exposure), 0.1, 0.02, glare=False)(shot.color)
+            )
             yield shot
 
 

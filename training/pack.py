@@ -1,72 +1,56 @@
-"""Makes a trained model small: python -m training.pack IN.onnx OUT.onnx [--int8 PHOTOS SCENES]
-
-Without --int8, weights are stored as float16 and cast back as the model loads. With it, the detector's layers run in
-8 bits, which saves a quarter of its time.
-"""
+"""Gives a trained network 8-bit layers: python -m training.pack PHOTOS RENDERED IN.onnx OUT.onnx"""
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
 from onnxruntime import quantization
 
+from training.detector_data import DetectorData
+from training.embedder_data import EmbedderData
 
-def halve(source: Path, target: Path) -> None:
-    model = onnx.load(source)
-    for weight in model.graph.initializer:
-        values, name = numpy_helper.to_array(weight), weight.name
-        if values.dtype == np.float32 and values.ndim > 1 and values.size > 1000:
-            weight.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    onnx.save(model, target)
+# The last layers give boxes and vectors, which need finer steps than 8 bits have.
+LAYERS = re.compile(r"/(detector/(?!heads\.\d\.1/)|embedder/(stages|wh|segment\.0)).*(Conv|Relu|Add|Resize)(_\d+)?$")
 
 
 class Samples(quantization.CalibrationDataReader):
-    def __init__(self, photos: Path, scenes: Path) -> None:
-        from training.detector_data import DetectorData
+    """Training inputs, from which each layer's range is measured."""
 
-        colors, depths, _ = DetectorData(photos, scenes, np.random.default_rng(0)).batch(96)
-        self._samples = zip(
-            colors.transpose(0, 3, 1, 2)[:, None].astype(np.float32), depths[:, None, None], strict=True
+    def __init__(self, names: list[str], photos: Path, rendered: Path) -> None:
+        rng = np.random.default_rng(0)
+        colors, others, _ = (
+            DetectorData(photos, rendered, rng).batch(96)
+            if "depth" in names
+            else EmbedderData(photos, rendered, rng).batch()
         )
+        pairs = zip(colors.transpose(0, 3, 1, 2)[:, None].astype(np.float32), others[:, None, None], strict=True)
+        self._feeds = (dict(zip(names, pair, strict=True)) for pair in pairs)
 
     def get_next(self) -> dict[str, np.ndarray]:
-        return dict(zip(("color", "depth"), next(self._samples, ()), strict=False))
-
-
-def quantise(source: Path, target: Path, samples: Samples) -> None:
-    with tempfile.NamedTemporaryFile(suffix=".onnx") as folded:
-        quantization.quant_pre_process(source, folded.name, skip_symbolic_shape=True)
-        nodes = [n.name for n in onnx.load(folded.name).graph.node if n.op_type in ("Conv", "Relu", "Add", "Resize")]
-        # The last layers give boxes, which need finer steps than 8 bits have.
-        nodes = [
-            n for n in nodes if n.startswith("/detector/") and not n.endswith(("heads.0.1/Conv", "heads.1.1/Conv"))
-        ]
-        # 7-bit weights cannot overflow on processors without VNNI, so that every machine gets the same result.
-        quantization.quantize_static(
-            folded.name,
-            target,
-            samples,
-            per_channel=True,
-            reduce_range=True,
-            activation_type=quantization.QuantType.QUInt8,
-            nodes_to_quantize=nodes,
-        )
+        return next(self._feeds, {})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", type=Path)
-    parser.add_argument("target", type=Path)
-    parser.add_argument("--int8", type=Path, nargs=2, metavar=("PHOTOS", "SCENES"))
+    for name in ("photos", "rendered", "source", "target"):
+        parser.add_argument(name, type=Path)
     args = parser.parse_args()
-    if args.int8:
-        quantise(args.source, args.target, Samples(*args.int8))
-    else:
-        halve(args.source, args.target)
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as folded:
+        quantization.quant_pre_process(args.source, folded.name, skip_symbolic_shape=True)
+        graph = onnx.load(folded.name).graph
+        # 7-bit weights cannot overflow on processors without VNNI, so that every machine gets the same result.
+        quantization.quantize_static(
+            folded.name,
+            args.target,
+            Samples([item.name for item in graph.input], args.photos, args.rendered),
+            per_channel=True,
+            reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_quantize=[node.name for node in graph.node if LAYERS.match(node.name)],
+        )
 
 
 if __name__ == "__main__":

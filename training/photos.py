@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,11 +15,12 @@ class Photo:
     path: Path
     boxes: np.ndarray  # x1, y1, x2, y2 as fractions of the image
     outline: list[np.ndarray]  # the polygons of one of the people, in pixels, if known
+    stretch: float = 1.0  # of the width, for a copy that has been squeezed
 
     def read(self, longest: int = 640) -> np.ndarray:
         image = cv2.cvtColor(cv2.imread(str(self.path)), cv2.COLOR_BGR2RGB)
         scale = min(1.0, longest / max(image.shape))
-        return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return cv2.resize(image, None, fx=scale * self.stretch, fy=scale, interpolation=cv2.INTER_AREA)
 
 
 def from_yolo(image: Path, labels: Path) -> Photo:
@@ -43,6 +44,10 @@ def _all(root: Path) -> Iterator[Photo]:
             photo = from_yolo(image, labels)
             photo.outline = [np.reshape(polygon, (-1, 2)) for polygon in outlines.get(int(image.stem), [])]
             yield photo
+    for image in sorted(root.glob("small/*.jpg")):
+        for labels in root.glob(f"coco_labels/*/{image.stem[-12:]}.txt"):
+            # These are all square. Most were 4:3, and some 3:4.
+            yield replace(from_yolo(image, labels), stretch=1.2)
     for image in sorted(root.glob("voc12/*/images/*.jpg")):
         objects = ElementTree.parse(image.parents[1] / "Annotations" / f"{image.stem}.xml").findall("object")
         people = [o for o in objects if o.findtext("name") == "person"]
@@ -62,7 +67,7 @@ def load_photos(root: Path) -> list[Photo]:
     """One version of each photograph under `root`."""
     unique: dict[str, Photo] = {}
     for photo in _all(root):
-        unique.setdefault(photo.path.stem.split("_jpg.rf")[0], photo)
+        unique.setdefault(photo.path.stem.split("_jpg.rf")[0].removeprefix("COCO_train2014_"), photo)
     return list(unique.values())
 
 
@@ -90,6 +95,14 @@ def boxed(photos: list[Photo], slimness: float) -> list[np.ndarray]:
             if y2 - y1 > max(90, slimness * (x2 - x1)) and x2 - x1 > 25:
                 found.append(cv2.resize(image[y1:y2, x1:x2], (80, 160), interpolation=cv2.INTER_AREA))
     return found
+
+
+def pedestrians(root: Path) -> list[np.ndarray]:
+    """People as surveillance cameras show them, at 80×160."""
+    return [
+        cv2.resize(Photo(path, np.zeros((0, 4)), []).read(), (80, 160), interpolation=cv2.INTER_AREA)
+        for path in sorted(root.glob("pa100k/*.jpg"))
+    ]
 
 
 def backgrounds(photos: list[Photo]) -> list[np.ndarray]:

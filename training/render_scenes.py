@@ -9,6 +9,7 @@ from tqdm import trange
 
 from training.photos import backgrounds, cutouts, load_photos
 from training.simulator.bodies import Body, random_body
+from training.simulator.extras import add_extras
 from training.simulator.poses import random_pose
 from training.simulator.renderer import Camera, Lighting, Renderer, View
 from training.simulator.rooms import Room, random_room
@@ -17,16 +18,21 @@ from training.simulator.shapes import Mesh
 from training.simulator.textures import Rng, noise
 
 WIDTH, HEIGHT, MOST = 320, 240, 12
+POSTURES = {"walking": 0.31, "standing": 0.15, "handling": 0.12, "seated": 0.33, "bending": 0.07, "crouching": 0.02}
 # A label is x1, y1, x2, y2, metres away, upright with the head in view, and weight (0 for a sliver, to be ignored).
 SCENE = np.dtype([("color", "u1", (HEIGHT, WIDTH, 3)), ("depth", "u2", (HEIGHT, WIDTH)), ("labels", "f4", (MOST, 7))])
 
 
 def random_camera(rng: Rng, room: Room) -> Camera:
     high = rng.choice([rng.uniform(0.3, 0.9), rng.uniform(0.9, 1.7), rng.uniform(1.9, 2.7)], p=[0.15, 0.5, 0.35])
-    pitch = np.arctan2(high - rng.uniform(0.5, 1.3), rng.uniform(1.8, 4)) + rng.normal(0, 0.08)
+    pitch = np.arctan2(high - rng.uniform(0.5, 1.3), rng.uniform(1.4, 4)) + rng.normal(0, 0.08)
     position = np.array([rng.uniform(-0.35, 0.35) * room.width, rng.uniform(-0.3, 0.6), high])
     focal = WIDTH * (rng.uniform(0.72, 0.9) if rng.random() < 0.8 else rng.uniform(0.47, 0.72))
     yaw = np.arctan2(position[0], room.length) + rng.normal(0, 0.25)
+    if room.pieces and rng.random() < 0.2:  # a robot comes close to things
+        ahead = rng.uniform(0.8, 2.2) * np.array([-np.sin(yaw), np.cos(yaw)])
+        spot = room.pieces[rng.integers(len(room.pieces))] - ahead + rng.normal(0, 0.2, 2)
+        position[:2] = spot if room.is_free(spot, 0.5) else position[:2]
     return Camera(position, WIDTH, HEIGHT, focal, yaw, pitch, rng.normal(0, 0.04))
 
 
@@ -36,12 +42,18 @@ def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[t
     spots = [camera.position[:2]]
     wanted = rng.choice([0, 1, 2, 3, 4, 6, 8], p=[0.08, 0.14, 0.2, 0.2, 0.18, 0.14, 0.06])
     for _ in range(4 * wanted):
-        kind = rng.choice(["walking", "standing", "seated", "bending", "crouching"], p=[0.36, 0.2, 0.34, 0.08, 0.02])
+        kind = rng.choice(list(POSTURES), p=list(POSTURES.values()))
         bearing = camera.yaw + rng.uniform(-1.1, 1.1) * np.arctan(WIDTH / 2 / camera.focal)
         spot = spots[0] + np.exp(rng.uniform(-0.25, 2.05)) * np.array([-np.sin(bearing), np.cos(bearing)])
         heading = rng.uniform(0, 2 * np.pi)
         if kind == "seated" and room.seats:
             spot, heading = room.seats[rng.integers(len(room.seats))]
+        elif kind == "handling" and room.pieces:
+            # Right against a piece of furniture, which depth must not take for a part of them.
+            piece = min(room.pieces, key=lambda at: np.linalg.norm(at - spot))
+            spot = piece - rng.uniform(0.4, 0.65) * np.array([np.sin(heading), -np.cos(heading)])
+            if not room.is_free(spot, 0.15):
+                continue
         else:
             if len(spots) > 1 and rng.random() < 0.4:
                 spot = spots[-1] + rng.normal(0, (0.45, 0.8))
@@ -103,14 +115,14 @@ def main() -> None:
     rng, renderer = np.random.default_rng(args.seed), Renderer()
     photos = load_photos(args.photos)
     textures, real_people = backgrounds(photos), cutouts(photos)
-    bodies = [random_body(rng, textures) for _ in range(30)]
+    bodies = [add_extras(rng, random_body(rng, textures), textures) for _ in range(30)]
     scenes = np.lib.format.open_memmap(args.out, "w+", SCENE, (args.count,))
     for index in trange(args.count, mininterval=20):
         if index % 5 == 0:
             room = random_room(rng, textures)
             renderer.set_room(room)
         if index % 3 == 0:
-            bodies[rng.integers(len(bodies))] = random_body(rng, textures)
+            bodies[rng.integers(len(bodies))] = add_extras(rng, random_body(rng, textures), textures)
         camera = random_camera(rng, room)
         people = populate(rng, room, camera, bodies)
         view = renderer.draw(camera, Lighting.random(rng), [(body, mesh) for body, mesh, _ in people])

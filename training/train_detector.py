@@ -22,7 +22,8 @@ def depth_features(depth: Tensor) -> Tensor:
     across = (log[..., 1:] - log[..., :-1]) * known[..., 1:] * known[..., :-1]
     down = (log[..., 1:, :] - log[..., :-1, :]) * known[..., 1:, :] * known[..., :-1, :]
     slopes = torch.cat([functional.pad(across, (0, 1)), functional.pad(down, (0, 0, 0, 1))], 1)
-    return torch.cat([(log - 1) * known * 2, known, 2.5 * torch.tanh(slopes * 25)], 1)
+    # With colour that makes eight channels: 8-bit convolutions are much faster on a multiple of four.
+    return torch.cat([(log - 1) * known * 2, known, 2.5 * torch.tanh(slopes * 25), known], 1)
 
 
 class Detector(nn.Module):
@@ -30,7 +31,7 @@ class Detector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stages = backbone(7)
+        self.stages = backbone(8)
         self.from32, self.from16, self.from8, self.narrow = conv(128, 96), conv(96, 96), conv(64, 48), conv(96, 48)
         self.coarse, self.fine = nn.Sequential(separable(96), separable(96)), separable(48)
         self.heads = nn.ModuleList(nn.Sequential(separable(c), nn.Conv2d(c, 7, 1)) for c in (48, 96))

@@ -70,13 +70,13 @@ def losses(model: nn.Module, data: EmbedderData) -> dict[str, Tensor]:
         parts, weights, logits = model(color.permute(0, 3, 1, 2).float(), mask[:, None])
     cosines, shared = torch.einsum("apd,bpd->pab", parts, parts), torch.einsum("ap,bp->pab", weights, weights)
     both = weights * weights[torch.arange(len(weights)) ^ 1]
-    each = torch.stack([contrast(cosine, 0.1) for cosine in cosines], 1)
+    each = torch.stack([contrast(cosine, 0.07) for cosine in cosines], 1)
     truth = functional.avg_pool2d(functional.one_hot(labels[:, 1::2, 1::2].long(), 7).permute(0, 3, 1, 2).float(), 4)
     log_shares = logits.log_softmax(1)
     segmentation = (truth[:, :SOME_PART] * log_shares).sum(1) + truth[:, SOME_PART] * log_shares[:, 1:].logsumexp(1)
     return {
-        "whole": contrast((cosines * shared).sum(0) / (shared.sum(0) + 1e-3), 0.07).mean(),
-        "parts": (each * both).sum() / both.sum().clamp(min=1e-3),
+        "whole": contrast((cosines * shared).sum(0) / (shared.sum(0) + 1e-3), 0.05).mean(),
+        "parts": 0.5 * (each * both).sum() / both.sum().clamp(min=1e-3),
         "segmentation": -3 * segmentation.mean(),
     }
 

@@ -97,11 +97,11 @@ class Body:
         h, outfit = self.height, self.outfit
         if outfit.backpack:
             size = (rng.uniform(0.26, 0.34), rng.uniform(0.14, 0.24), rng.uniform(0.36, 0.48))
-            self._attach(ball(0.6).placed(size, (0, 0.16, 0.7 * h)), outfits.BAG_ROW, {CHEST: 1})
+            self.attach(ball(0.6).placed(size, (0, 0.16, 0.7 * h)), outfits.BAG_ROW, {CHEST: 1})
         if outfit.long_hair:
             length = rng.uniform(0.22, 0.42)
             hair = ball(0.8).placed((0.2, 0.17, length), (0, 0.015, h - length / 2 - 0.005))
-            self._attach(hair, outfits.HAIR_ROW, {HEAD: 0.75, CHEST: 0.25})
+            self.attach(hair, outfits.HAIR_ROW, {HEAD: 0.75, CHEST: 0.25})
         if outfit.skirt:
             waist = self.rest.vertices[(np.abs(self.wrap[: len(template().wrap), 2] - 0.5) < 0.04).nonzero()]
             width = np.abs(waist[np.abs(waist[:, 0]) < 0.16 * h, 0]).max()
@@ -110,15 +110,16 @@ class Body:
             follow = np.repeat([0.9, 0.7, 0.3, 0], 12)
             left = (0.5 + skirt.vertices[:, 0] / width).clip(0, 1)
             weights = {HIPS: 1 - follow, LEGS[0]: follow * left, LEGS[1]: follow * (1 - left)}
-            self._attach(skirt, outfits.SKIRT_ROW, weights)
+            self.attach(skirt, outfits.SKIRT_ROW, weights)
 
-    def _attach(self, mesh: Mesh, row: float, follows: dict) -> None:
+    def attach(self, mesh: Mesh, row: float, follows: dict, span: float = 0.07) -> None:
+        """Adds a solid that takes its colour from a band of the texture's right half, and moves with some segments."""
         x, y, z = (mesh.vertices - mesh.vertices.mean(0)).T
         weights = np.zeros((len(x), len(SEGMENTS)))
         for segment, weight in follows.items():
             weights[:, segment] = weight
         self.rest, self.weights = joined([self.rest, mesh]), np.r_[self.weights, weights]
-        self.wrap = np.r_[self.wrap, np.c_[x, -y, z, row + 0.07 * z / np.ptp(z), np.ones(len(x))]]
+        self.wrap = np.r_[self.wrap, np.c_[x, -y, z, row + span * z / np.ptp(z), np.ones(len(x))]]
 
     def posed(self, pose: Pose, at: np.ndarray, heading: float) -> tuple[Mesh, np.ndarray]:
         """The mesh standing on the floor with its hips over `at` (x, y), and the torso's centre. Heading 0 faces -y."""

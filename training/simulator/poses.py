@@ -53,12 +53,12 @@ def jittered(rng: Rng, limb: Limb, spread: float) -> Limb:
 
 
 def random_pose(rng: Rng, kind: str) -> Pose:
-    """`kind` is walking, standing, seated, bending or crouching."""
+    """`kind` is walking, standing, handling, seated, bending or crouching."""
     pose = walking(rng.uniform(0, 2 * np.pi), rng.uniform(0.2, 0.5) if kind == "walking" else rng.uniform(0, 0.12))
     pose.upright = kind in ("walking", "standing")
     lean = rng.normal(0.03, 0.06)
     if kind == "seated":
-        lean, thigh = rng.uniform(-0.3, 0.6), rng.uniform(1.35, 1.6)
+        lean, thigh = rng.uniform(-0.65, 0.6), rng.uniform(1.35, 1.8)
         pose.legs = [(thigh, rng.uniform(0, 0.3), rng.uniform(-0.4, 0.7), 0.0) for _ in range(2)]
     elif kind == "bending":
         lean = rng.uniform(0.5, 1.4)
@@ -70,6 +70,9 @@ def random_pose(rng: Rng, kind: str) -> Pose:
     if kind != "walking" or rng.random() < 0.35:
         first, second = rng.choice(list(GESTURES), 2, p=GESTURE_ODDS / GESTURE_ODDS.sum())
         pose.arms = [GESTURES[first], GESTURES[first if rng.random() < 0.55 else second]]
+    if kind == "handling":
+        lean = rng.uniform(0, 0.35)
+        pose.arms = [(rng.uniform(0.1, 1.1), rng.uniform(-0.5, 0.8), rng.uniform(0.8, 1.7), rng.uniform(-0.6, 0.6))] * 2
     if kind == "bending":
         pose.arms = [(a + 0.8 * lean, b, c + 0.6 * lean, d) for a, b, c, d in pose.arms]
     pose.arms = [jittered(rng, arm, 0.13) for arm in pose.arms]

@@ -24,12 +24,14 @@ class Room:
     materials: np.ndarray
     solids: list[tuple[Mesh, int]] = field(default_factory=list)
     occupied: list[np.ndarray] = field(default_factory=list)
+    pieces: list[np.ndarray] = field(default_factory=list)
     seats: list[tuple[np.ndarray, float]] = field(default_factory=list)
 
     def add(self, rng: Rng, piece: furniture.Piece, at: Sequence[float], heading: float) -> None:
         materials = rng.integers(FIRST_LOOSE, MATERIALS, 3)
         placed = [(mesh.placed(1, (at[0], at[1], 0), turn(heading)), int(materials[k])) for mesh, k in piece]
         self.solids += placed
+        self.pieces.append(np.array(at[:2]))
         self.occupied += [mesh.vertices[:, :2].mean(0) for mesh, _ in placed]
 
     def is_free(self, spot: np.ndarray, clearance: float = 0.35) -> bool:
