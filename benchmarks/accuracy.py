@@ -10,8 +10,9 @@ from unittest.mock import patch
 import numpy as np
 from tabulate import tabulate
 
+from reid_ros.evaluation.labels import Labels, read_numbers
 from reid_ros.evaluation.track_log import collect
-from reid_ros.evaluation.tracking import Labels, read_numbers, score_tracking
+from reid_ros.evaluation.tracking import score_tracking
 from reid_ros.pipeline import Pipeline
 from reid_ros.recordings.reading import open_recording
 from reid_ros.recordings.replay import replay

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 from tabulate import tabulate
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Views, unit
 from reid_ros.identity.album import Album
 from reid_ros.identity.gallery import Gallery

@@ -10,7 +10,7 @@ from rclpy.executors import SingleThreadedExecutor
 
 from benchmarks.gallery import RNG, somebody, views_of
 from benchmarks.live import usage
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.identity.records import Sighting
 from reid_ros.methods import make_descriptor
 from reid_ros.ros.context import command_node

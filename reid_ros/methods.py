@@ -8,6 +8,7 @@ from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
 from reid_ros.appearance.views import Descriptor
 from reid_ros.identity.end_of_pass import EndOfPassIdentifier
 from reid_ros.identity.gallery import Gallery
+from reid_ros.identity.gallery_file import descriptor_of
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.online import OnlineIdentifier
 from reid_ros.identity.stored_gallery import StoredGallery
@@ -20,15 +21,20 @@ from reid_ros.people.segmentation import Segmenter, depth_slab
 from reid_ros.settings import Settings
 from reid_ros.settings_spec import numbers
 
+DETECTORS = {"bundled": "detector.onnx"}
+EMBEDDERS = {"bundled": "embedder.onnx", "bundled-1": "embedder-1.onnx"}
+# Stored people can be compared only by the network that described them.
+EARLIER_EMBEDDERS = {"onnx:fa68ebff87ef7f88": "bundled-1"}
 
-def _network(model: str, bundled: str, settings: Settings) -> Network:
-    return Network(str(MODELS / bundled) if model == "bundled" else model, settings.runtime)
+
+def _network(model: str, bundled: dict[str, str], settings: Settings) -> Network:
+    return Network(str(MODELS / bundled[model]) if model in bundled else model, settings.runtime)
 
 
 def make_detector(settings: Settings) -> Detector:
     if settings.detector.model in ("hog", "background"):
         return HogDetector() if settings.detector.model == "hog" else BackgroundDetector()
-    network = _network(settings.detector.model, "detector.onnx", settings)
+    network = _network(settings.detector.model, DETECTORS, settings)
     return ColorDepthDetector(network) if network.input_names == ["color", "depth"] else YoloDetector(network)
 
 
@@ -44,7 +50,10 @@ def make_descriptor(settings: Settings) -> Descriptor:
         return BodyHistograms(settings.appearance.color_space)
     if settings.appearance.model == "cascade":
         return Cascade(members_of(settings.cascade))
-    network = _network(settings.appearance.model, "embedder.onnx", settings)
+    model = settings.appearance.model
+    if model == "bundled" and settings.gallery.path:
+        model = EARLIER_EMBEDDERS.get(descriptor_of(Path(settings.gallery.path).expanduser()), model)
+    network = _network(model, EMBEDDERS, settings)
     return PartEmbedding(network) if network.input_names == ["color", "mask"] else WholeEmbedding(network)
 
 

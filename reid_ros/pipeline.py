@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from reid_ros.appearance.observer import Look, Observer
+from reid_ros.appearance.observer import Observer
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Descriptor
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame

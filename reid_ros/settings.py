@@ -55,9 +55,15 @@ class TrackerSettings:
 @dataclass(frozen=True)
 class AppearanceSettings:
     model: str = setting(
-        "bundled", "bundled, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file."
+        "bundled",
+        "bundled, bundled-1, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file.",
     )
     color_space: str = setting("hs", "For the histogram descriptor.", choices=("rgb", "hs", "xz"))
+
+    @property
+    def is_embedding(self) -> bool:
+        """An embedding can be compared view by view. The papers' descriptors need a whole pass."""
+        return self.model not in ("histogram", "cascade")
 
 
 @dataclass(frozen=True)
@@ -159,7 +165,7 @@ class Settings:
             raise InputError(
                 f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
             )
-        if result.match.rule == "online" and result.appearance.model in ("histogram", "cascade"):
+        if result.match.rule == "online" and not result.appearance.is_embedding:
             raise InputError(f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'")
         if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
             raise InputError(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Views, unit
 from reid_ros.identity.album import Album
 from reid_ros.identity.gallery import Gallery

@@ -1,48 +1,34 @@
 """Chooses which views are worth describing, and tells the tracker who looks like whom."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
+from reid_ros.appearance.quality import LEAST_QUALITY, Look, qualities
 from reid_ros.appearance.views import Crop, Descriptor, Views
 from reid_ros.camera.scene import Scene
 from reid_ros.people.body import Body
-from reid_ros.people.boxes import area, overlap, window
+from reid_ros.people.boxes import window
 from reid_ros.people.track import Track
 from reid_ros.settings import Settings
 
 RECENT = 4  # views that a track is recognised by from frame to frame
 SETTLED_INTERVAL, SETTLES_AFTER = 0.45, 1.5  # seconds
 EVEN_ODDS, STEEPNESS = 0.5, 15.0  # log odds of one person against similarity, for views moments apart
-DARKNESS = (6, 22)  # mean brightness of the image, from useless to enough
-LEAST_QUALITY = 0.1
-
-
-@dataclass
-class Look:
-    """A new view of a track."""
-
-    view: Views
-    quality: float  # 0 to 1
-    seconds: float  # how much time it stands for
 
 
 class Observer:
     def __init__(self, descriptor: Descriptor, settings: Settings) -> None:
         self.descriptor = descriptor
-        self._guides_tracking = settings.appearance.model not in ("histogram", "cascade")
-        self._needs_silhouette = settings.segmenter.method == "flood"  # the paper models stable detections only
+        self._guides_tracking = settings.appearance.is_embedding
+        self._segmenter = settings.segmenter
         self._recent: dict[int, tuple[Views, float]] = {}
         self._bodies: Sequence[Body] = ()
         self._views: dict[int, Views] = {}
 
     def begin(self, scene: Scene, bodies: Sequence[Body], threshold: float) -> None:
         self._scene, self._bodies, self._views = scene, bodies, {}
-        self._quality = qualities(scene, bodies, threshold) if bodies else np.zeros(0)
-        if self._needs_silhouette and scene.frame.depth is not None:
-            self._quality *= [body.silhouette is not None for body in bodies]
+        self._quality = qualities(scene, bodies, threshold, self._segmenter)
 
     def likeness(self, tracks: Sequence[Track], indices: Sequence[int]) -> np.ndarray:
         odds = np.zeros((len(tracks), len(indices)))
@@ -88,25 +74,3 @@ def crop(scene: Scene, body: Body) -> Crop:
     mask = np.zeros(scene.size[::-1], bool)
     mask[body.silhouette.window] = body.silhouette.mask
     return Crop(color, mask[window(body.box * scene.scale, scene.size)], scene.light)
-
-
-def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndarray:
-    """How good a view each body gives: surely a person, large, lit, and neither hidden nor cut off."""
-    boxes, distances = np.array([body.box for body in bodies]), np.array([body.distance for body in bodies])
-    scores, size = np.array([body.score for body in bodies]), boxes[:, 2:] - boxes[:, :2]
-    in_front = np.where(
-        np.isnan(distances - distances[:, None]), boxes[:, 3] > boxes[:, 3:], distances < distances[:, None]
-    )
-    hidden = (overlap(boxes, boxes) * in_front * (scores >= threshold)).sum(1) / area(boxes)
-    at_side = (boxes[:, 0] < 0.015 * scene.bounds[0]) | (boxes[:, 2] > 0.985 * scene.bounds[0])
-    width = np.where(np.isnan(distances), 0.9 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
-    at_end = (boxes[:, 1] < 0.015 * scene.bounds[1]) | (boxes[:, 3] > 0.985 * scene.bounds[1])
-    tall = np.where(np.isnan(distances), 0.5 * size[:, 1] / size[:, 0], size[:, 1] * distances / scene.intrinsics.fy)
-    return (
-        np.interp(scores - threshold, [-0.1, 0.2], [0.05, 1])
-        * np.interp(size[:, 1], [25, 110], [0.05, 1])
-        * np.interp(hidden, [0.15, 0.9], [1, 0.1])
-        * np.where(at_side, np.interp(width, [0.15, 0.55], [0.05, 0.8]), 1)
-        * np.where(at_end, np.interp(tall, [0.4, 0.85], [0.05, 1]), 1)
-        * np.interp(max(cv2.mean(scene.color)), DARKNESS, [0, 1])
-    )

@@ -8,6 +8,8 @@ REFIT, SEARCH, RECHECK, MEMORY = 0.2, 0.6, 3.0, 3.0  # seconds
 LOWEST, HIGHEST = 0.1, 4.5  # metres from the camera to the floor
 STEEPEST = np.cos(np.radians(65))
 LEAST_SHARE, LEAST_AREA = 0.035, 0.4  # of the image; square metres
+STILL_REFIT = 0.9  # seconds, for a floor that the last fit left in place
+STILL_SHIFT, STILL_TURN = 0.02, np.cos(np.radians(0.6))
 
 
 def _tolerance(points: np.ndarray) -> np.ndarray:
@@ -54,12 +56,12 @@ class FloorFinder:
     def __init__(self) -> None:
         self.floor: Floor | None = None
         self._rng = np.random.default_rng(0)
-        self._fitted = self._searched = self._seen = -np.inf
+        self._due = self._searched = self._seen = -np.inf
 
     def update(self, scene: Scene, now: float) -> Floor | None:
-        if scene.frame.depth is None or now - self._fitted < REFIT:
+        if scene.frame.depth is None or now < self._due:
             return self.floor
-        self._fitted, step = now, scene.size[1] // 32
+        self._due, step = now + REFIT, scene.size[1] // 32
         points, least = scene.points(step), LEAST_SHARE * scene.depth.size / step**2
         points = points[points[:, 2] < 7]
         found = _refit(points, self.floor, least) if self.floor else None
@@ -70,6 +72,8 @@ class FloorFinder:
             rivals = [floor for floor in rivals if not self.floor or floor.height > self.floor.height - 0.3]
             found = max(rivals, key=lambda f: _merit(points, f.up[None], np.array([f.height]))[0], default=None)
         if found:
+            if (old := self.floor) and abs(found.height - old.height) < STILL_SHIFT and found.up @ old.up > STILL_TURN:
+                self._due = now + STILL_REFIT
             self.floor, self._seen = found, now
         elif now - self._seen > MEMORY:
             self.floor = None

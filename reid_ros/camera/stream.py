@@ -9,7 +9,7 @@ from reid_ros.camera.decode import decode_color, decode_depth, seconds
 from reid_ros.camera.drivers import Driver, Lens
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.pairing import Arrival, Pair, Pairing
-from reid_ros.camera.topics import COLOR, DEPTH
+from reid_ros.camera.topics import COLOR, DEPTH, IMAGE_OF
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class CameraStream:
 
     def add(self, role: str, message: Any, arrival: float, sent: float = 0.0) -> list[Pair]:
         """Nothing is decoded here, so a pair that is never used costs nothing."""
-        if role not in (COLOR, DEPTH):
-            self.infos[role.partition(" ")[0]] = message
+        if role in IMAGE_OF:
+            self.infos[IMAGE_OF[role]] = message
             return []
         image = Arrival(seconds(message.header.stamp), arrival, message, sent)
         return self.pairing.add_color(image) if role == COLOR else self.pairing.add_depth(image)

@@ -9,6 +9,7 @@ from reid_ros.settings import CameraSettings
 
 IMAGE, COMPRESSED, INFO = (f"sensor_msgs/msg/{name}" for name in ("Image", "CompressedImage", "CameraInfo"))
 COLOR, DEPTH, COLOR_INFO, DEPTH_INFO = "colour", "depth", "colour camera_info", "depth camera_info"
+IMAGE_OF = {COLOR_INFO: COLOR, DEPTH_INFO: DEPTH}
 TRANSPORTS = {COLOR: "/compressed", DEPTH: "/compressedDepth"}
 
 
@@ -32,7 +33,7 @@ def role_by_name(topic: str) -> str | None:
 
 def likely(role: str, topics: Iterable[tuple[str, str]]) -> list[str]:
     """Those of (name, type) that could serve in `role`."""
-    if role in (COLOR_INFO, DEPTH_INFO):
+    if role in IMAGE_OF:
         return sorted(name for name, kind in topics if kind == INFO)
     return sorted(name for name, kind in topics if kind in (IMAGE, COMPRESSED) and role_by_name(name) == role)
 

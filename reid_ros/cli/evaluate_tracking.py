@@ -15,8 +15,9 @@ from reid_ros.settings import Settings
 @with_settings
 def tracking(data: Path, plot: Path | None, as_json: bool, settings: Settings) -> None:
     """Boxes and ids on a recording with gt/gt.txt."""
+    from reid_ros.evaluation.labels import Labels
     from reid_ros.evaluation.track_log import collect
-    from reid_ros.evaluation.tracking import Labels, score_tracking
+    from reid_ros.evaluation.tracking import score_tracking
     from reid_ros.pipeline import Pipeline
     from reid_ros.recordings.reading import open_recording
     from reid_ros.recordings.replay import replay

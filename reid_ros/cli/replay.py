@@ -33,13 +33,14 @@ def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings
     from reid_ros.recordings.replay import replay as run
     from reid_ros.recordings.report import Report
     from reid_ros.recordings.summary import Summary
+    from reid_ros.recordings.video_writer import VideoWriter
 
     recording, summary = open_recording(source, settings.camera), Summary()
     settings = settings.updated({"gallery.path": gallery}) if gallery else settings
     stored = Path(settings.gallery.path).expanduser() if settings.gallery.path else None
     check_outputs(recording.path, stored, *outputs.values())
     kinds: dict[str, Callable[[Path], writers.Writer]] = {
-        "video": writers.VideoWriter,
+        "video": VideoWriter,
         "mot": writers.MotWriter,
         "jsonl": writers.JsonLinesWriter,
     }

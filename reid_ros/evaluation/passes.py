@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Descriptor
 from reid_ros.errors import InputError
 from reid_ros.evaluation.training_sets import Learner

@@ -1,69 +1,15 @@
 """Scores boxes and ids against MOTChallenge labels."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from reid_ros.errors import InputError
+from reid_ros.evaluation.labels import Labels, corners
 from reid_ros.people.boxes import area, iou, overlap
-from reid_ros.text_rows import read_rows
 
 LEAST_IOU = 0.5
 SMALLEST = 70  # pixels of height under which an unmatched box is not held against the result
-
-
-def read_numbers(path: Path, columns: int, optional: tuple[float, ...] = ()) -> np.ndarray:
-    """The first `columns` numbers of each line; the last ones, if absent, are `optional`."""
-    rows = []
-    for index, (number, line) in enumerate(read_rows(path)):
-        cells = re.split(
-            r"\s*[;\t]\s*" if re.search("[;\t]", line) else r"\s*,\s*|\s+", line.replace('"', "").rstrip(",;")
-        )
-        try:
-            row = [float(cell.replace(",", ".")) for cell in cells[:columns]]
-        except ValueError:
-            if index == 0 and not any(re.match(r"[-+.]?\d", cell) for cell in cells):
-                continue  # column names
-            row = []
-        if len(row) < columns - len(optional) or not np.isfinite(row).all():
-            raise InputError(
-                f"{path}, line {number}: expected {columns - len(optional)} or more numbers, not '{line[:60]}'"
-            )
-        rows.append(row + list(optional[len(optional) - (columns - len(row)) :]))
-    return np.array(rows, float).reshape(-1, columns)
-
-
-def corners(rows: np.ndarray) -> np.ndarray:
-    return np.c_[rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]
-
-
-@dataclass
-class Labels:
-    rows: np.ndarray  # frame, id, x, y, w, h, and 1 for a person or 0 for a region to ignore
-    frames: list[int]  # those that are labelled
-
-    @staticmethod
-    def folder(recording: Path) -> Path:
-        return (recording if recording.is_dir() else recording.parent) / "gt"
-
-    @staticmethod
-    def beside(recording: Path) -> "Labels":
-        folder = Labels.folder(recording)
-        if not (folder / "gt.txt").is_file():
-            raise InputError(f"{recording} has no labels: there is no {folder / 'gt.txt'}")
-        rows = read_numbers(folder / "gt.txt", 7, (1.0,))
-        if not len(rows):
-            raise InputError(f"{folder / 'gt.txt'} has no rows")
-        listed = folder / "frames.txt"
-        frames = read_numbers(listed, 1)[:, 0] if listed.exists() else range(1, int(min(rows[:, 0].max(), 1e6)) + 1)
-        return Labels(rows, sorted({int(frame) for frame in frames}))
-
-    def people(self, frame: int) -> np.ndarray:
-        return self.rows[(self.rows[:, 0] == frame) & (self.rows[:, 6] != 0)]
 
 
 def matches(people: np.ndarray, found: np.ndarray) -> list[tuple[int, int]]:
@@ -79,9 +25,8 @@ def score_tracking(labels: Labels, result: np.ndarray) -> dict[str, float]:
     for frame in labels.frames:
         people, found = labels.people(frame), result[result[:, 0] == frame]
         ignored = labels.rows[(labels.rows[:, 0] == frame) & (labels.rows[:, 6] == 0)]
-        excused = (found[:, 5] < SMALLEST) | (overlap(corners(ignored), corners(found)) > area(corners(found)) / 2).any(
-            0
-        )
+        boxes = corners(found)
+        excused = (found[:, 5] < SMALLEST) | (overlap(corners(ignored), boxes) > area(boxes) / 2).any(0)
         for i, j in matches(people, found):
             excused[j], matched = False, matched + 1
             if found[j, 1] >= 0:

@@ -8,7 +8,7 @@ import numpy as np
 from reid_ros.appearance.boosting import candidates
 from reid_ros.appearance.cascade import Cascade, FeatureSet
 from reid_ros.appearance.views import Descriptor, Views
-from reid_ros.evaluation.datasets import LabelledPass
+from reid_ros.evaluation.image_sets import LabelledPass
 from reid_ros.identity import calibration
 from reid_ros.identity.calibration import Example, Pairs
 from reid_ros.methods import make_descriptor

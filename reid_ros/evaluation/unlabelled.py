@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from reid_ros.appearance.observer import crop, qualities
+from reid_ros.appearance.observer import crop
+from reid_ros.appearance.quality import qualities
 from reid_ros.appearance.views import Views
 from reid_ros.errors import InputError
-from reid_ros.evaluation.datasets import MOST_CROPS
+from reid_ros.evaluation.image_sets import MOST_CROPS
 from reid_ros.evaluation.training_sets import Learner, halves
 from reid_ros.identity.calibration import Example, Pairs
 from reid_ros.pipeline import Pipeline
@@ -39,7 +40,8 @@ def from_tracks(path: Path, learner: Learner) -> tuple[list[Example], Pairs]:
         shown = [track for track in pipeline.tracks if track.id in present]
         if not (shown and pipeline.scene) or pipeline.scene.light is None:  # not a keyframe
             continue
-        for track, quality in zip(shown, qualities(pipeline.scene, [t.body for t in shown], 0.0), strict=True):
+        worth = qualities(pipeline.scene, [track.body for track in shown], 0.0, settings.segmenter)
+        for track, quality in zip(shown, worth, strict=True):
             seen = tracks.setdefault(track.id, Seen())
             seen.companions |= present - {track.id}
             seen.height = track.height_by(settings.match.height_measure)

@@ -7,7 +7,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple, dataclass
 from math import isnan, nan
 from pathlib import Path
@@ -73,6 +73,13 @@ def _entry(person_id: int, details: str, views: bytes, checksum: int) -> Entry:
         Views(numbers[..., 1:], numbers[..., 0]), np.array(known.pop("masses"), np.float32), tuple(known.pop("cameras"))
     )
     return Entry(person_id, album, **known | {"height": known["height"] or nan, "companions": set(known["companions"])})
+
+
+def descriptor_of(path: Path) -> str:
+    """What the people in a file were described with. Empty if there are none; opening it reports what is wrong."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as db:
+        return db.execute("SELECT max(descriptor) FROM gallery WHERE EXISTS (SELECT 1 FROM people)").fetchone()[0] or ""
+    return ""
 
 
 class GalleryFile:

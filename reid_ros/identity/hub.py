@@ -54,7 +54,9 @@ class Hub:
 
     def _refusal(self, report: Report) -> str:
         if report.descriptor != self._descriptor:
-            return f"camera '{report.camera}' and the gallery node use different appearance models"
+            return (
+                f"camera '{report.camera}' and the gallery node use different appearance models; see appearance.model"
+            )
         if report.camera in self.links and self.links[report.camera].session != report.session:
             return f"another camera is called '{report.camera}': each needs its own camera.name"
         if report.camera not in self.links and len(self.links) >= MOST_CAMERAS:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.identity.records import Event, Sighting, Verdict
 
 MOST_TRACKS, MOST_LOOKS = 128, 12  # in one report; for one track

@@ -1,11 +1,8 @@
 """The default rule: decide while the person is in view, as evidence adds up, and keep checking."""
 
-from dataclasses import replace
 from math import exp, isnan, nan
 
-import numpy as np
-
-from reid_ros.appearance.observer import LEAST_QUALITY, Look
+from reid_ros.appearance.quality import LEAST_QUALITY, Look
 from reid_ros.identity.album import Album
 from reid_ros.identity.candidates import GLIMPSE, MARGIN, SETTLED, Ranking, confidence, could_be, duplicates, rank
 from reid_ros.identity.gallery import Entry
@@ -16,7 +13,6 @@ from reid_ros.identity.records import EventType, Sighting, Status
 CAUTION = 0.1  # extra similarity asked of a first glimpse
 LEAST_TO_NAME, LEAST_TO_ENROL = 0.05, 0.15  # seconds of evidence
 GOOD, POOR_VIEWS = 0.6, 0.8  # without one view this good, enrolling takes this many seconds of evidence
-SHOWN = (0.22, 0.6)  # squared weight of the parts in a view, from worthless to enough
 LONGEST_LOOK = 0.6  # seconds of evidence that one view can give
 # Under match.reject, a view is not of the track's person: if the tracker had its doubts, and if it had none.
 STRANGE, VERY_STRANGE = 0.11, 0.25
@@ -56,23 +52,22 @@ class OnlineIdentifier(Identifier):
 
     def _absorb(self, current: Pass, look: Look, contested: bool) -> bool:
         """Adds a view to the pass, unless the track seems to have jumped to someone else."""
-        look = replace(look, quality=look.quality * float(np.interp((look.view.weights**2).sum(), SHOWN, (0, 1))))
-        if look.quality < LEAST_QUALITY:
+        if look.worth < LEAST_QUALITY:
             return False
         looks, current.doubts = [*current.doubts, look], []
         if not self._is_strange(current, look, contested or len(looks) > 1):
             looks = [look]
-        elif len(looks) + contested < 2 or sum(each.quality * max(each.seconds, 0.15) for each in looks) < ENOUGH_DOUBT:
+        elif len(looks) + contested < 2 or sum(each.worth * max(each.seconds, 0.15) for each in looks) < ENOUGH_DOUBT:
             current.doubts = looks
             return False
         else:
             self._end(current)
             current.restart(self.gallery.now)
         for each in looks:
-            glimpse = Album.of(each.view, each.quality, current.camera)
+            glimpse = Album.of(each.view, each.worth, current.camera)
             current.album = current.album.joined(glimpse).compacted() if current.album else glimpse
-            current.best_quality = max(current.best_quality, each.quality)
-            current.evidence += each.quality * min(each.seconds, LONGEST_LOOK)
+            current.best_quality = max(current.best_quality, each.worth)
+            current.evidence += each.worth * min(each.seconds, LONGEST_LOOK)
         if (person := current.person) and current.album and current.status == Status.NEW:
             person.height = person.height if isnan(current.height) else current.height
             # The entry is this pass, unless someone else's pass has been added to it meanwhile.
@@ -84,7 +79,7 @@ class OnlineIdentifier(Identifier):
         # A first glimpse is too little to go by, unless the tracker has doubts too.
         if not current.album or (current.evidence < 2 * GLIMPSE and not contested):
             return False
-        glimpse, match = Album.of(look.view, look.quality, current.camera), self.settings.match
+        glimpse, match = Album.of(look.view, look.worth, current.camera), self.settings.match
         nearest = self.gallery.nearest(glimpse, 6) if contested and current.person else []
         others = [entry.album for entry in nearest if entry is not current.person]
         own, *rest = self.gallery.matcher.scores(glimpse, [current.album, *others])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import nan
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.identity.album import Album
 from reid_ros.identity.gallery import Entry
 from reid_ros.identity.records import Status

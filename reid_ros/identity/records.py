@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import nan
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 
 
 class Status(IntEnum):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.identity.link import MOST_LOOKS, MOST_TRACKS, TIMEOUT, Reply, Report
 from reid_ros.identity.records import Event, Sighting, Verdict
 from reid_ros.settings import Settings

@@ -10,7 +10,7 @@ from typing import Any
 from reid_ros.camera.decode import DEPTH_ENCODINGS, encoding_of
 from reid_ros.camera.pairing import Pair
 from reid_ros.camera.stream import CameraStream, Capture
-from reid_ros.camera.topics import COLOR, COLOR_INFO, COMPRESSED, DEPTH, DEPTH_INFO, IMAGE, choose_topics
+from reid_ros.camera.topics import COLOR, COMPRESSED, DEPTH, IMAGE, IMAGE_OF, choose_topics
 from reid_ros.errors import InputError
 from reid_ros.recordings.bag_reader import BagReader
 from reid_ros.recordings.source import Recording
@@ -47,7 +47,7 @@ class Bag(Recording):
             return capture
 
         # The first camera_info may have been recorded just after the first image.
-        for role in self.topics.keys() & {COLOR_INFO, DEPTH_INFO}:
+        for role in self.topics.keys() & IMAGE_OF.keys():
             stream.add(role, self.reader.first(self.topics[role]), 0.0)
         for role, message, arrival in self.by_role():
             yield from (partial(decode, pair) for pair in stream.add(role, message, arrival))

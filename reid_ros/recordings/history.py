@@ -40,6 +40,10 @@ class Stretch:
     thumbnails: Thinned = field(default_factory=lambda: Thinned(THUMBNAILS))
     path: Thinned = field(default_factory=lambda: Thinned(PATH_POINTS))
 
+    @property
+    def portrait(self) -> bytes:
+        return self.thumbnails[len(self.thumbnails) // 2] if self.thumbnails else b""
+
 
 @dataclass
 class Decision:
@@ -64,13 +68,10 @@ class History:
         self.events: list[tuple[float, Event]] = []
         self.names: dict[int, str] = {}
         self.seconds = 0.0
-        self._first: float | None = None
         self._latest: dict[int, Stretch] = {}
 
     def write(self, result: Result) -> None:
-        if capture := result.capture:
-            self._first = capture.arrival if self._first is None else self._first
-            self.seconds = capture.arrival - self._first
+        capture, self.seconds = result.capture, result.seconds
         for event in (event for event in result.events if event.type != EventType.LEFT):
             self.events.append((self.seconds, event))
             for stretch in self.stretches if event.merged_into else ():
@@ -83,14 +84,8 @@ class History:
             if not isnan(person.position[0]) and stretch.path.wants():
                 stretch.path.append(person.position[::2])
         for person in result.decisions:
-            earlier, here = self._stretch(person).thumbnails, person.track_id in [p.track_id for p in result.people]
-            picture = (
-                thumbnail(capture.frame.color, person)
-                if capture and here
-                else earlier[len(earlier) // 2]
-                if earlier
-                else b""
-            )
+            stretch, here = self._stretch(person), person.track_id in [p.track_id for p in result.people]
+            picture = thumbnail(capture.frame.color, person) if capture and here else stretch.portrait
             self.decisions.append(Decision(self.seconds, person, picture))
 
     def _stretch(self, person: Person) -> Stretch:

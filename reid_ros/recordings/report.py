@@ -86,8 +86,7 @@ class Report(History):
 
     def _decisions(self, people: dict[int | None, list[Stretch]]) -> str:
         def known(person_id: int | None) -> str:
-            pictures = people[person_id][0].thumbnails if person_id in people else []
-            return (_picture(pictures[len(pictures) // 2]) if pictures else "") + " " + self._who(person_id)
+            return _picture(people[person_id][0].portrait if person_id in people else b"") + " " + self._who(person_id)
 
         def cells(decision: Decision) -> list[str]:
             person, rival = decision.person, decision.person.runner_up

@@ -30,13 +30,10 @@ class Summary:
     def __init__(self) -> None:
         self.people: dict[int, Seen] = {}
         self.frames, self.seconds = 0, 0.0
-        self._first: float | None = None
         self._spans: dict[int, list[float]] = {}
 
     def write(self, result: Result) -> None:
-        if result.capture:
-            self._first = result.capture.arrival if self._first is None else self._first
-            self.frames, self.seconds = self.frames + 1, result.capture.arrival - self._first
+        self.frames, self.seconds = self.frames + bool(result.capture), result.seconds
         for person in result.people:
             self._spans.setdefault(person.track_id, [self.seconds, 0.0])[1] = self.seconds
         for person in result.people + result.decisions:

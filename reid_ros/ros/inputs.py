@@ -11,7 +11,15 @@ from rclpy.subscription import Subscription
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from reid_ros.camera.drivers import DRIVERS
-from reid_ros.camera.topics import COLOR, COLOR_INFO, DEPTH, DEPTH_INFO, TRANSPORTS, base_topic, info_topic, likely
+from reid_ros.camera.topics import (
+    COLOR,
+    DEPTH,
+    IMAGE_OF,
+    TRANSPORTS,
+    base_topic,
+    info_topic,
+    likely,
+)
 from reid_ros.errors import InputError
 from reid_ros.settings import CameraSettings
 
@@ -23,8 +31,8 @@ def camera_topics(node: Node, camera: CameraSettings) -> dict[str, str]:
     """Full names by role. A camera_info follows its image when that is remapped, unless it is remapped itself."""
     driver, topics = DRIVERS[camera.driver], {}
     images = {COLOR: camera.color_topic or driver.color_topic, DEPTH: camera.depth_topic or driver.depth_topic}
-    for (role, image), info_role in zip(images.items(), (COLOR_INFO, DEPTH_INFO), strict=True):
-        if image != "none":
+    for info_role, role in IMAGE_OF.items():
+        if (image := images[role]) != "none":
             try:
                 topics[role], info = node.resolve_topic_name(image), node.resolve_topic_name(info_topic(image))
             except RuntimeError as error:
@@ -58,9 +66,7 @@ class CameraInputs:
                 if role in self._subscriptions:
                     self._node.destroy_subscription(self._subscriptions[role])
                 topic, reliability = self.offers[role] = offer
-                kind = (
-                    CameraInfo if role not in TRANSPORTS else Image if topic == base_topic(topic) else CompressedImage
-                )
+                kind = CameraInfo if role in IMAGE_OF else Image if topic == base_topic(topic) else CompressedImage
                 qos = QoSProfile(depth=QUEUE, reliability=reliability)
                 self._subscriptions[role] = self._node.create_subscription(kind, topic, self._callback(role), qos)
 
@@ -87,11 +93,7 @@ class CameraInputs:
     def silences(self) -> dict[str, str]:
         """For each role that is not arriving, why. A camera_info need come only once."""
         quiet = [role for role in self.topics if time.monotonic() - self._heard[role] > SILENCE]
-        quiet = [
-            role
-            for role in quiet
-            if role in TRANSPORTS or (not self.counts[role] and self.counts[role.partition(" ")[0]])
-        ]
+        quiet = [r for r in quiet if r not in IMAGE_OF or (self.counts[IMAGE_OF[r]] and not self.counts[r])]
         graph, reasons = graph_topics(self._node) if quiet else {}, {}
         for role in quiet:
             topic, used = self.offers[role][0], {offer[0] for offer in self.offers.values()}

@@ -6,7 +6,7 @@ from array import array
 import numpy as np
 from std_msgs.msg import Header
 
-from reid_ros.appearance.observer import Look
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Views
 from reid_ros.identity.link import Reply, Report
 from reid_ros.identity.records import Event, EventType, Sighting, Status, Verdict

@@ -50,6 +50,18 @@ def test_a_bag_cut_short_gives_everything_up_to_the_cut(tmp_path, caplog, zstd):
         assert len(read(path)) == 6 and "cut short" in caplog.text
 
 
+@pytest.mark.parametrize("kind", ["sqlite3", "ros1"])
+def test_other_bags_that_are_cut_short_are_refused(tmp_path, kind):
+    store, name = (ROS1, "a.bag") if kind == "ros1" else (ROS2, "a")
+    path = write_bag(tmp_path / name, kinect_messages(clip("red")[:6], store), kind)
+    file = path if path.is_file() else next(path.glob("*.db3"))
+    cut = file.read_bytes()[: file.stat().st_size // 2]
+    file.write_bytes(cut)
+    with pytest.raises(InputError, match="cannot read the bag"):
+        read(path)
+    assert file.read_bytes() == cut
+
+
 def test_a_cut_in_the_middle_of_a_chunk_loses_only_the_cut_message(tmp_path):
     data = (DEMO / "recording.mcap").read_bytes()[:500_000]
     (tmp_path / "cut.mcap").write_bytes(data)

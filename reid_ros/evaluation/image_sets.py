@@ -1,0 +1,63 @@
+"""Labelled passes from folders of cropped images."""
+
+from dataclasses import dataclass, field
+from math import nan
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from reid_ros.appearance.views import Crop
+from reid_ros.camera.decode import color_from_file, decompress
+from reid_ros.errors import InputError
+
+IMAGES = (".jpg", ".jpeg", ".png", ".bmp")
+MOST_CROPS = 100  # of one pass
+
+
+@dataclass
+class LabelledPass:
+    person: str
+    camera: str
+    crops: list[Crop] = field(default_factory=list)
+    height: float = nan
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
+
+
+def _images(folder: Path) -> list[Path]:
+    files = [path for path in _visible(folder) if path.suffix.lower() in IMAGES and ".mask." not in path.name]
+    return sorted(files, key=lambda path: (len(path.name), path.name))
+
+
+def _read(path: Path) -> Crop:
+    mask = path.with_suffix(".mask.png")
+    try:
+        return Crop(color_from_file(path.read_bytes()), decompress(mask.read_bytes(), 0) > 0 if mask.exists() else None)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def from_folders(root: Path) -> list[LabelledPass]:
+    """PERSON/CAMERA/*.jpg, or CAMERA/PERSON_*.jpg."""
+    files: dict[tuple[str, str], list[Path]] = {}
+    for outer in (path for path in _visible(root) if path.is_dir()):
+        for image in _images(outer):
+            files.setdefault((image.stem.partition("_")[0], outer.name), []).append(image)
+        files |= {(outer.name, inner.name): _images(inner) for inner in _visible(outer) if inner.is_dir()}
+    passes = [LabelledPass(*key, [_read(path) for path in paths[:MOST_CROPS]]) for key, paths in files.items() if paths]
+    # There are no whole frames, so a camera's light is the mean of all its crops.
+    for camera in {found.camera for found in passes}:
+        crops = [each for found in passes if found.camera == camera for each in found.crops]
+        light = np.mean([cv2.mean(each.color)[:3] for each in crops], 0)
+        for each in crops:
+            each.light = light
+    return passes
+
+
+def is_image_set(path: Path) -> bool:
+    if not path.is_dir() or (path / "gt").is_dir() or (path / "rgb.txt").exists():
+        return False
+    return any(file.suffix.lower() in IMAGES for pattern in ("*/*", "*/*/*") for file in path.glob(pattern))
