@@ -12,8 +12,8 @@ from onnxruntime import quantization
 from training.detector_data import DetectorData
 from training.embedder_data import EmbedderData
 
-# The last layers give boxes and vectors, which need finer steps than 8 bits have.
-LAYERS = re.compile(r"/(detector/(?!heads\.\d\.1/)|embedder/(stages|wh|segment\.0)).*(Conv|Relu|Add|Resize)(_\d+)?$")
+# Only the backbone: the later layers cost little, and need finer steps than 8 bits have.
+LAYERS = re.compile(r"/\w+/stages.*(Conv|Relu|Add)$")
 
 
 class Samples(quantization.CalibrationDataReader):
@@ -22,7 +22,7 @@ class Samples(quantization.CalibrationDataReader):
     def __init__(self, names: list[str], photos: Path, rendered: Path) -> None:
         rng = np.random.default_rng(0)
         colors, others, _ = (
-            DetectorData(photos, rendered, rng).batch(96)
+            DetectorData(photos, rendered, rng).batch(48)
             if "depth" in names
             else EmbedderData(photos, rendered, rng).batch()
         )
@@ -47,6 +47,7 @@ def main() -> None:
             args.target,
             Samples([item.name for item in graph.input], args.photos, args.rendered),
             per_channel=True,
+            calibrate_method=quantization.CalibrationMethod.Percentile,
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,
             nodes_to_quantize=[node.name for node in graph.node if LAYERS.match(node.name)],

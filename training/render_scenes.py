@@ -29,8 +29,8 @@ def random_camera(rng: Rng, room: Room) -> Camera:
     position = np.array([rng.uniform(-0.35, 0.35) * room.width, rng.uniform(-0.3, 0.6), high])
     focal = WIDTH * (rng.uniform(0.72, 0.9) if rng.random() < 0.8 else rng.uniform(0.47, 0.72))
     yaw = np.arctan2(position[0], room.length) + rng.normal(0, 0.25)
-    if room.pieces and rng.random() < 0.2:  # a robot comes close to things
-        ahead = rng.uniform(0.8, 2.2) * np.array([-np.sin(yaw), np.cos(yaw)])
+    if room.pieces and rng.random() < 0.35:  # a robot comes close to things
+        ahead = rng.uniform(0.8, 3) * np.array([-np.sin(yaw), np.cos(yaw)])
         spot = room.pieces[rng.integers(len(room.pieces))] - ahead + rng.normal(0, 0.2, 2)
         position[:2] = spot if room.is_free(spot, 0.5) else position[:2]
     return Camera(position, WIDTH, HEIGHT, focal, yaw, pitch, rng.normal(0, 0.04))
@@ -47,7 +47,7 @@ def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[t
         spot = spots[0] + np.exp(rng.uniform(-0.25, 2.05)) * np.array([-np.sin(bearing), np.cos(bearing)])
         heading = rng.uniform(0, 2 * np.pi)
         if kind == "seated" and room.seats:
-            spot, heading = room.seats[rng.integers(len(room.seats))]
+            spot, heading = min(room.seats, key=lambda seat: np.linalg.norm(seat[0] - spot))
         elif kind == "handling" and room.pieces:
             # Right against a piece of furniture, which depth must not take for a part of them.
             piece = min(room.pieces, key=lambda at: np.linalg.norm(at - spot))
@@ -93,7 +93,12 @@ def label(view: View, camera: Camera, number: int, mesh: Mesh | None, upright: b
     pixels = np.count_nonzero(mask)
     if pixels < 12:
         return None
-    x, y, w, h = cv2.boundingRect(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2))))
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(
+        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2)))
+    )
+    # A shoe that shows beside an armchair must not put the whole chair in the box.
+    large = np.r_[False, stats[1:, cv2.CC_STAT_AREA] > 0.15 * pixels]
+    x, y, w, h = cv2.boundingRect(large[pieces].view(np.uint8))
     if not w:
         return None
     distance, standing = float(np.median(view.depth[mask])), np.nan

@@ -14,7 +14,7 @@ from reid_ros.settings import Settings
 
 RECENT = 4  # views that a track is recognised by from frame to frame
 SETTLED_INTERVAL, SETTLES_AFTER = 0.45, 1.5  # seconds
-EVEN_ODDS, STEEPNESS = 0.5, 15.0  # log odds of one person against similarity, for views moments apart
+EVEN_ODDS, STEEPNESS = 0.45, 15.0  # log odds of one person against similarity, for views moments apart
 
 
 class Observer:

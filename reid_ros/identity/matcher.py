@@ -7,7 +7,7 @@ import numpy as np
 from reid_ros.appearance.views import Views, cosine, unit
 from reid_ros.identity.album import Album
 
-PRIOR_PEOPLE = 4.0  # imagined people with no bias, which keep the estimate safe while few real ones have been seen
+PRIOR_PEOPLE = 2.5  # imagined people with no bias, which keep the estimate safe while few real ones have been seen
 REMEMBERED = 100
 
 

@@ -15,7 +15,7 @@ LEAST_TO_NAME, LEAST_TO_ENROL = 0.05, 0.15  # seconds of evidence
 GOOD, POOR_VIEWS = 0.6, 0.8  # without one view this good, enrolling takes this many seconds of evidence
 LONGEST_LOOK = 0.6  # seconds of evidence that one view can give
 # Under match.reject, a view is not of the track's person: if the tracker had its doubts, and if it had none.
-STRANGE, VERY_STRANGE = 0.11, 0.25
+STRANGE, VERY_STRANGE = 0.16, 0.25
 ENOUGH_DOUBT = 0.2  # seconds of such views that split a track
 
 

@@ -13,6 +13,7 @@ from reid_ros.people.track import Track
 Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
 FASTEST = 3.0  # m/s
 WORST = 5.0  # the cost above which a detection is someone else
+IMPOSSIBLE = 99.0
 OBVIOUS, RIVAL = 0.5, 3.0
 
 
@@ -35,7 +36,7 @@ def motion_cost(tracks: Sequence[Track], bodies: Sequence[Body], now: float, foc
     distance, spread = np.sqrt(across**2 + down**2 + away**2), 0.13 + unsure * np.minimum(gap, 2.5)
     cost = 3.5 * np.log1p((distance / spread) ** 2 / 4) + 1.2 * np.log(spread / 0.13)
     cost += (0.8 - iou(expected, found)) * 2 * np.exp(-gap / 0.4)
-    return np.where(distance < 0.8 + FASTEST * gap, cost, 99.0)
+    return np.where(distance < 0.8 + FASTEST * gap, cost, IMPOSSIBLE)
 
 
 def associate(cost: np.ndarray, tracks: Sequence[Track], likeness: Likeness) -> list[tuple[int, int, bool]]:

@@ -10,12 +10,14 @@ from reid_ros.people.motion import Motion
 
 STEADY_FOR = 0.7  # seconds over which a velocity still says where someone will be
 SMOOTHING = 0.12  # seconds
+SLIVER = 0.3  # width to height
 
 
 class Track:
     def __init__(self, track_id: int, body: Body, now: float, pose: np.ndarray | None) -> None:
         self.id, self.body, self.score = track_id, body, body.score
         self.started = self.seen = self.detected = now
+        self.clear = now  # when a detection last reached the threshold
         self.detections, self.confirmed = 1, False
         self.sure = False  # some detection has left no doubt that it is a person
         self.contested = -np.inf  # when it could last have been mistaken for someone else
@@ -63,9 +65,11 @@ class Track:
 
     def leaving(self, bounds: np.ndarray) -> bool:
         """Whether it was last seen on its way out of the image, by a side or the bottom."""
-        (left, _, right, bottom), (width, height) = self.body.box.tolist(), bounds[:2].tolist()
+        (left, top, right, bottom), (width, height) = self.body.box.tolist(), bounds[:2].tolist()
         across, down, brisk = self._drift[0], self._drift[1], 0.03 * width
-        sideways = (left < 0.02 * width and across < -brisk) or (right > 0.98 * width and across > brisk)
+        # The last sliver of someone hardly moves, so it is enough that it does not come back in.
+        outwards = -brisk if right - left < SLIVER * (bottom - top) else brisk
+        sideways = (left < 0.02 * width and across < -outwards) or (right > 0.98 * width and across > outwards)
         return bool(sideways or (bottom > 0.98 * height and down > 2 * brisk))
 
     def forget_height(self) -> None:

@@ -7,7 +7,7 @@ from math import isnan
 import numpy as np
 
 from reid_ros.camera.scene import Scene
-from reid_ros.people.association import Likeness, associate, motion_cost
+from reid_ros.people.association import IMPOSSIBLE, Likeness, associate, motion_cost
 from reid_ros.people.body import Body, measure_all
 from reid_ros.people.boxes import area, overlap
 from reid_ros.people.detection import Detection
@@ -15,6 +15,8 @@ from reid_ros.people.segmentation import Segmenter
 from reid_ros.people.track import Track
 
 SURE = 0.12  # above the threshold, one detection confirms a track, and lets it be named
+LIKELY = 0.05  # or several detections confirm it, if their mean is this far above
+FAINT, FAINT_FOR = 0.8, 1.5  # under this share of the threshold, detections carry a track only for these seconds
 FOLLOW_FOR, COAST_FOR = 0.45, 0.15  # seconds without a detection: with the person's depth, and without
 LONGEST_STEP = 0.25  # seconds between frames, beyond which depth alone cannot follow
 
@@ -30,18 +32,22 @@ class Tracker:
         if self.tracks and bodies:
             cost = motion_cost(self.tracks, bodies, now, scene.intrinsics.fx)
             cost += [4 * max(1 - body.score / threshold, 0) for body in bodies]
+            # Faint detections bridge an occlusion. For longer, they would lead a track off to furniture or a neighbour.
+            stale = [now - track.clear > FAINT_FOR for track in self.tracks]
+            cost[np.outer(stale, [body.score < FAINT * threshold for body in bodies])] = IMPOSSIBLE
             cost += [[0.0 if track.confirmed else 1.0] for track in self.tracks]
             for row, column, doubtful in associate(cost, self.tracks, likeness):
                 track = self.tracks[row]
                 track.update(bodies[column], now, pose, detected=True)
                 track.contested = now if doubtful else track.contested
+                track.clear = now if track.body.score >= threshold else track.clear
                 fresh.remove(column)
         self.tracks += [
             Track(next(self._ids), bodies[k], now, pose) for k in sorted(fresh) if bodies[k].score >= threshold
         ]
         for track in self.tracks:
             track.sure |= track.detected == now and track.body.score >= min(threshold + SURE, 1.0)
-            track.confirmed |= track.sure or (track.detections > 1 and track.score >= threshold)
+            track.confirmed |= track.sure or (track.detections > 1 and track.score >= threshold + LIKELY)
 
     def drop_departed(self, scene: Scene, now: float) -> None:
         """After a keyframe. The next to come in at that edge is likely someone else, so the gallery must name them."""

@@ -81,6 +81,8 @@ def random_room(rng: Rng, photos: Sequence[np.ndarray] = ()) -> Room:
         maker = furniture.MAKERS[rng.integers(len(furniture.MAKERS))]
         at = np.array([rng.uniform(-0.5, 0.5) * width, rng.uniform(0.8, room.length)])
         heading = rng.integers(4) * np.pi / 2 if rng.random() < 0.5 else rng.uniform(0, 2 * np.pi)
+        if maker in (furniture.armchair, furniture.sofa) and rng.random() < 0.6:
+            heading = rng.normal(np.pi, 0.9)  # from behind, they are the hardest to tell from their sitter
         if room.is_free(at, 0.3):
             room.add(rng, maker(rng), list(at), heading)
             if maker in (furniture.chair, furniture.armchair, furniture.sofa):
