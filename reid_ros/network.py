@@ -29,8 +29,9 @@ def locate(address: str) -> Path:
 
 
 class Network:
-    def __init__(self, address: str, runtime: RuntimeSettings) -> None:
-        self.path = locate(address)
+    def __init__(self, address: str, runtime: RuntimeSettings, **sizes: int) -> None:
+        """With its named `sizes` fixed, a model runs quicker, and on no others."""
+        self.path, self.runtime = locate(address), runtime
         available = onnxruntime.get_available_providers()
         if runtime.provider not in available:
             raise InputError(
@@ -39,6 +40,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = runtime.threads, 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        for name, size in sizes.items():
+            options.add_free_dimension_override_by_name(name, size)
         try:
             self.session = onnxruntime.InferenceSession(str(self.path), options, providers=[runtime.provider])
         except Exception as error:  # ONNX Runtime's errors share no base class

@@ -33,11 +33,13 @@ class Album:
         album = self
         while len(album.views) > 1:
             cameras, masses = np.array(album.cameras), album.masses
-            alike = np.triu((cosine(album.views, album.views) + 2) * (cameras == cameras[:, None]), 1) - 2
-            pair = list(np.unravel_index(alike.argmax(), alike.shape))
-            if alike.max() < ALIKE and len(masses) <= CAPACITY:
+            alike = np.where(cameras == cameras[:, None], cosine(album.views, album.views), -2)
+            alike.flat[:: len(alike) + 1] = -2
+            pair = sorted(divmod(int(alike.argmax()), len(alike)))
+            best = alike[pair[0], pair[1]]
+            if best < ALIKE and len(masses) <= CAPACITY:
                 break
-            if alike.max() <= -2:  # each is from a different camera: the oldest goes
+            if best <= -2:  # each is from a different camera: the oldest goes
                 album = album._only(list(range(1, len(masses))))
                 continue
             both = Album.of(

@@ -61,6 +61,6 @@ class Matcher:
         """Half how alike the mean views are, and half how well the probe's views are matched by the nearest ones."""
         views, means, starts = self.prepared([probe, *others])
         count = len(probe.views)
-        nearest = np.maximum.reduceat(cosine(views[:count], views[count:]), starts[1:] - count, axis=1)
+        nearest = np.maximum.reduceat(cosine(views[:count], views), starts[1:], axis=1)
         shares = np.sqrt(probe.masses) * (probe.views.weights**2).sum(1) + 1e-6
-        return self.gain * (cosine(means[0], means[1:])[0] + shares @ nearest / shares.sum()) / 2
+        return self.gain * (cosine(means[:1], means)[0, 1:] + shares @ nearest / shares.sum()) / 2

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from reid_ros.camera.scene import Scene
-from reid_ros.people.boxes import area, iou, overlap
+from reid_ros.people.boxes import area, overlap
 
 MOST_CANDIDATES, MOST_PEOPLE = 400, 40
 
@@ -31,9 +31,9 @@ def merged(rows: np.ndarray, scene: Scene) -> list[Detection]:
     rows = rows[(rows[:, 2:4] - rows[:, :2]).min(1) > 3]
     found: list[Detection] = []
     while len(rows) and len(found) < MOST_PEOPLE:
-        best = rows[:1]
-        shared = iou(best, rows)[0]
-        inside = overlap(best, rows)[0] / np.minimum(area(rows), area(best))
+        best, areas = rows[:1], area(rows)
+        common = overlap(best, rows)[0]
+        shared, inside = common / (areas + areas[0] - common), common / np.minimum(areas, areas[0])
         gap = np.abs(rows[:, 5] - best[0, 5]) / (0.25 + 0.06 * best[0, 5])
         # Boxes at one distance are parts of one person; at different ones they may overlap a lot.
         same = np.where(gap < 1, (shared > 0.45) | (inside > 0.85), shared > np.where(gap > 1.5, 0.7, 0.5))

@@ -9,7 +9,7 @@ from reid_ros.camera.frame import Frame
 from reid_ros.people.track import Track
 
 THUMBNAIL = (40, 30)
-STILL_ROOM = 1.0  # seconds between detections in an empty room where nothing changes
+STILL_ROOM = 2.0  # seconds between detections in an empty room where nothing changes
 CHANGED_CELLS = 4
 
 

@@ -1,9 +1,11 @@
 """Detectors that run an ONNX network: the bundled one, and the YOLO family."""
 
+from functools import lru_cache, partial
+
 import cv2
 import numpy as np
 
-from reid_ros.camera.scene import Scene
+from reid_ros.camera.scene import ROWS_WITH_DEPTH, Scene
 from reid_ros.errors import InputError
 from reid_ros.network import Network
 from reid_ros.people.detection import Detection, merged
@@ -13,10 +15,13 @@ class ColorDepthDetector:
     """The network that training/train_detector.py makes."""
 
     def __init__(self, network: Network) -> None:
-        self._network = network
+        # Two, since frames with and without depth can alternate, and have grids of different sizes.
+        self._sized = lru_cache(2)(partial(Network, str(network.path), network.runtime))
+        self._sized(width=ROWS_WITH_DEPTH * 4 // 3, height=ROWS_WITH_DEPTH)
 
     def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
-        rows = self._network(np.array([cv2.split(scene.color)], np.float32), scene.depth[None, None])[0][0]
+        network = self._sized(width=scene.size[0], height=scene.size[1])
+        rows = network(np.array([cv2.split(scene.color)], np.float32), scene.depth[None, None])[0][0]
         rows = rows[rows[:, 4] > threshold]
         rows[:, :4] /= scene.scale
         if scene.frame.depth is None:
