@@ -43,12 +43,9 @@ def full_hd(frame: Frame) -> Frame:
 
 
 def crowd(frame: Frame) -> Frame:
-    """The middle of the scene five times over, each with its colours changed: up to fifteen people."""
+    """The middle of the scene four times over, each with its colours changed: up to twelve people."""
     frame = registered(frame)
     assert frame.depth is not None and frame.intrinsics
-    colors = [frame.color[:, 50:590, order] for order in ([0, 1, 2], [2, 0, 1], [1, 2, 0], [2, 1, 0], [0, 2, 1])]
-    color, depth = np.hstack(colors)[::2, ::2], np.hstack([frame.depth[:, 50:590]] * 5)[::2, ::2]
-    padded = [cv2.copyMakeBorder(image, 120, 120, 0, 0, cv2.BORDER_REPLICATE) for image in (color, depth)]
-    return Frame(
-        frame.stamp, padded[0], padded[1], Intrinsics(frame.intrinsics.fx / 2, frame.intrinsics.fy / 2, 675, 240)
-    )
+    colors = [frame.color[:, 50:590, order] for order in ([0, 1, 2], [2, 0, 1], [1, 2, 0], [2, 1, 0])]
+    lens = Intrinsics(frame.intrinsics.fx, frame.intrinsics.fy, 1080, frame.intrinsics.cy)
+    return Frame(frame.stamp, np.hstack(colors), np.hstack([frame.depth[:, 50:590]] * 4), lens)

@@ -262,3 +262,11 @@ def test_only_live_settings_change_while_running():
 def test_a_bad_frame_is_refused_with_the_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         replace(clip("empty")[0], **change)
+
+
+def test_whoever_comes_in_where_another_went_out_never_has_their_name():
+    stage, gap = Stage(), clip("empty") * 14
+    stage.play(clip("red") + gap + clip("yellow") + gap)
+    before = len(stage.people)
+    stage.play(clip("red"))
+    assert {person.person_id for person in stage.people[before:]} == {None, 1}

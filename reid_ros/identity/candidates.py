@@ -16,7 +16,7 @@ HEIGHT_PENALTY = 0.1  # similarity lost at the height tolerance, roughly
 OTHER_CAMERA = 0.24  # one person looks less alike from one camera to another, and so do strangers
 FEW, PER_DOUBLING, MOST_FOR_SIZE = 4, 0.015, 0.12  # similarity taken off for each doubling of the gallery beyond FEW
 COHORT, USUAL_RIVAL, LOOK_ALIKES = 4, 0.25, 0.5  # and this share of what the next best score above the usual
-SOFTNESS = 0.07  # similarity that multiplies the odds by e
+SOFTNESS = 0.055  # similarity that multiplies the odds by e
 
 Ranking = list[tuple[float, Entry]]
 

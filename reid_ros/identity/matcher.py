@@ -7,7 +7,8 @@ import numpy as np
 from reid_ros.appearance.views import Views, cosine, unit
 from reid_ros.identity.album import Album
 
-PRIOR_PEOPLE = 2.5  # imagined people with no bias, which keep the estimate safe while few real ones have been seen
+PRIOR_PEOPLE = 4.0  # imagined people with no bias, which keep the estimate safe while few real ones have been seen
+SEVERAL_CAMERAS = 0.6  # of them, where a bias that is left would make one camera's strangers alike
 REMEMBERED = 100
 
 
@@ -17,7 +18,7 @@ class Matcher:
     def __init__(self, gain: float = 1.0) -> None:
         self.gain = gain
         self._samples: dict[str, dict[Hashable, np.ndarray]] = {}
-        self._bias: dict[str, np.ndarray] = {}
+        self._totals: dict[str, np.ndarray] = {}
 
     def learn(self, who: Hashable, album: Album) -> None:
         for camera in set(album.cameras):
@@ -28,20 +29,20 @@ class Matcher:
             samples[who] = sample.astype(np.float32)
             if len(samples) > REMEMBERED:
                 del samples[next(iter(samples))]
-            self._bias.pop(camera, None)
+            self._totals.pop(camera, None)
 
     def forget(self, who: Hashable) -> None:
         for camera, samples in self._samples.items():
             if samples.pop(who, None) is not None:
-                self._bias.pop(camera, None)
+                self._totals.pop(camera, None)
 
     def _bias_of(self, camera: str, like: np.ndarray) -> np.ndarray:
         if not self._samples.get(camera):
             return np.zeros_like(like)
-        if camera not in self._bias:
-            total = np.sum(list(self._samples[camera].values()), 0)
-            self._bias[camera] = total[:, :-1] / (total[:, -1:] + PRIOR_PEOPLE)
-        return self._bias[camera]
+        if camera not in self._totals:
+            self._totals[camera] = np.sum(list(self._samples[camera].values()), 0)
+        total, prior = self._totals[camera], PRIOR_PEOPLE * (SEVERAL_CAMERAS if len(self._samples) > 1 else 1)
+        return total[:, :-1] / (total[:, -1:] + prior)
 
     def prepared(self, albums: Sequence[Album]) -> tuple[Views, Views, np.ndarray]:
         """All their views without bias, each album's mean view, and where each album starts among the views."""

@@ -5,12 +5,15 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from reid_ros.errors import InputError
 from reid_ros.identity.stored_gallery import StoredGallery
+from reid_ros.methods import make_descriptor
+from reid_ros.settings import Settings
 from test.scenes import ROOT, Stage, clip
 from test.views import album, identifier, person, visit
 
@@ -39,6 +42,21 @@ def test_format_1_opens_with_the_bundled_embedder(tmp_path):
     stage = Stage({"gallery.path": shutil.copy(ROOT / "test/fixtures/format_1.db", tmp_path)})
     assert stage.play(clip("yellow") + clip("red")) == [2, 1]
     assert [person.name for person in stage.decisions] == ["Zoë 李", "Red"]
+    stage.pipeline.close()
+
+
+def test_a_gallery_moves_to_the_current_embedder_only_once_it_is_empty(tmp_path):
+    path = Path(shutil.copy(ROOT / "test/fixtures/format_1.db", tmp_path / "a?b#c.db"))
+    settings, first = (
+        Settings.load(None, {"gallery.path": path}),
+        Settings.load(None, {"appearance.model": "bundled-1"}),
+    )
+    assert make_descriptor(settings).name == make_descriptor(first).name != make_descriptor(Settings()).name
+    with closing(StoredGallery(path, None)) as gallery:
+        gallery.forget(list(gallery.people))
+    assert make_descriptor(settings).name == make_descriptor(Settings()).name
+    stage = Stage({"gallery.path": path})
+    assert stage.play(clip("red")) == [3]
     stage.pipeline.close()
 
 
