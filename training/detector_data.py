@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from training.augment import Grade, compressed, degraded
-from training.photos import load_photos
+from training.garments import coat_rack, load_wardrobe
+from training.photos import cutouts, load_photos
 from training.render_scenes import MOST
 from training.simulator.textures import Rng, noise, patch
+from training.street import street_photos
 
 WIDTH, HEIGHT = 256, 192
-PHOTO_SHARE = 0.42
+PHOTO_SHARE = 0.5
 Sample = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
@@ -50,24 +52,59 @@ def moved(labels: np.ndarray, matrix: np.ndarray) -> np.ndarray:
 class DetectorData:
     def __init__(self, photos: Path, scenes: Path, rng: Rng) -> None:
         self.rng, self.scenes = rng, np.load(scenes, mmap_mode="r")
-        self.photos = [(photo.read(416), photo.boxes) for photo in load_photos(photos)]
+        labelled = load_photos(photos)
+        self.photos = [(photo.read(416), photo.boxes) for photo in labelled] + street_photos(photos)
+        self.wardrobe, self.cutouts = load_wardrobe(photos), cutouts(labelled)
         self.backgrounds = [image for image, boxes in self.photos if not len(boxes)]
-        odds = np.array([1.0 if len(boxes) else 0.45 for _, boxes in self.photos])
+        # Whole people on their feet, and groups of them, are what a robot meets; portraits are most of the photographs.
+        standing = [np.count_nonzero(b[:, 3] - b[:, 1] > 2.2 * (b[:, 2] - b[:, 0])) for _, b in self.photos]
+        odds = np.array([0.7 if len(boxes) else 0.45 for _, boxes in self.photos]) + 0.4 * np.minimum(standing, 4)
         self.odds = np.cumsum(odds / odds.sum())
 
-    def photo(self) -> Sample:
+    def _framed(self, smallest: float, largest: float) -> tuple[np.ndarray, np.ndarray]:
+        """A photograph and its labels, mostly scaled so that someone in it is between these heights in pixels."""
         rng = self.rng
         image, boxes = self.photos[np.searchsorted(self.odds, rng.random())]
         boxes = boxes * np.tile(image.shape[1::-1], 2)
         scale, focus = WIDTH / image.shape[1] * np.exp(rng.uniform(-0.35, 0.45)), None
-        if len(boxes) and rng.random() < 0.6:
+        if len(boxes) and rng.random() < 0.7:
             box = boxes[rng.integers(len(boxes))]
-            scale = np.clip(np.exp(rng.uniform(3.6, 5.6)) / (box[3] - box[1] + 1), 0.7 * scale, 2.0)
+            wanted = np.exp(rng.uniform(np.log(smallest), np.log(largest)))
+            scale = np.clip(wanted / (box[3] - box[1] + 1), 0.6 * scale, 2.4)
             focus = (box[:2] + box[2:]) / 2
         matrix = window(rng, image.shape, scale, focus)
+        if focus is not None and box[3] - box[1] > max(2 * (box[2] - box[0]), 110 / scale) and rng.random() < 0.4:
+            matrix[1, 2] = -scale * np.interp(rng.uniform(0.2, 0.65), (0, 1), box[1::2])  # no head, or legs alone
         labels = np.c_[boxes, np.full((len(boxes), 2), np.nan), np.ones(len(boxes))]
-        color = warp(image, matrix, cv2.INTER_LINEAR, int(rng.integers(40, 200)))
-        return color, np.zeros((HEIGHT, WIDTH), np.float32), moved(labels, matrix)
+        return warp(image, matrix, cv2.INTER_LINEAR, int(rng.integers(40, 200))), moved(labels, matrix)
+
+    def _add(self, color: np.ndarray, labels: np.ndarray, cutout: np.ndarray, left: float, tall: float) -> np.ndarray:
+        """Draws an RGBA image in front. People whom it mostly hides no longer count. Gives its box."""
+        scale = tall / len(cutout)
+        top = self.rng.uniform(-0.1, 1) * (HEIGHT - 0.8 * tall)
+        small = cv2.resize(cutout, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        layer = cv2.warpAffine(small, np.array([[1.0, 0, round(left)], [0, 1, round(top)]]), (WIDTH, HEIGHT))
+        share = layer[..., 3] * np.float32(1 / 255)
+        color[:] = cv2.blendLinear(np.ascontiguousarray(layer[..., :3]), color, share, 1 - share)
+        for label in labels:
+            x1, y1, x2, y2 = label[:4].astype(int)
+            label[6] *= share[y1 : y2 + 1, x1 : x2 + 1].mean() < 0.55
+        x, y, w, h = cv2.boundingRect((layer[..., 3] > 127).view(np.uint8))
+        return np.array([x, y, x + w, y + h])
+
+    def photo(self) -> Sample:
+        rng = self.rng
+        color, labels = self._framed(24, 90) if rng.random() < 0.4 else self._framed(60, 380)
+        if rng.random() < 0.15:
+            self._add(color, labels, coat_rack(rng, self.wardrobe), rng.uniform(-20, WIDTH - 50), rng.uniform(60, 230))
+        if len(labels) and rng.random() < 0.25:  # someone of a like size passes in front
+            x1, y1, x2, y2 = labels[0, :4]
+            cutout = self.cutouts[rng.integers(len(self.cutouts))]
+            tall = max((y2 - y1) * rng.uniform(0.8, 1.3), 28)
+            box = self._add(color, labels, cutout, x1 + (x2 - x1) * rng.uniform(-0.9, 0.9), tall)
+            if (box[2:] - box[:2]).min() > 4:
+                labels = np.r_[[[*box, np.nan, np.nan, 1]], labels][: 2 * MOST]
+        return color, np.zeros((HEIGHT, WIDTH), np.float32), labels
 
     def scene(self) -> Sample:
         rng = self.rng
@@ -78,10 +115,10 @@ class DetectorData:
         if rng.random() < 0.5:
             color = self._cluttered(color)
         roll = rng.random()
-        if roll < 0.1 and not poster:
+        if roll < 0.22 and not poster:
             labels[:, 4] = np.nan
             return color, np.zeros((HEIGHT, WIDTH), np.float32), labels
-        dark = roll > 0.85
+        dark = roll > 0.88
         if dark:
             color = (color * rng.choice([0, rng.uniform(0.02, 0.3)])).astype(np.uint8)
         elif rng.random() < 0.5:  # out of register

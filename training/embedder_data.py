@@ -7,14 +7,16 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from training.augment import Grade, compressed, degraded, shaded
-from training.photos import backgrounds, boxed, cutouts, load_photos, pedestrians
+from training.pedestrians import pedestrians
+from training.photos import backgrounds, boxed, cutouts, load_photos
 from training.simulator.outfits import LOWER, UPPER
 from training.simulator.textures import Rng, noise, patch
+from training.street import street_tracks
 
 WIDTH, HEIGHT = 64, 128
 # Pixel labels: 0 is background and 1..4 are the body parts.
 SOME_PART, UNKNOWN = 5, 6
-PAIRS, SAME_SIDE = 60, 0.3
+PAIRS, SAME_SIDE = 62, 0.15
 
 
 def look_alikes(tops: np.ndarray, legs: np.ndarray) -> np.ndarray:
@@ -22,6 +24,10 @@ def look_alikes(tops: np.ndarray, legs: np.ndarray) -> np.ndarray:
     colors = np.log(20 + np.stack([tops, legs], 1)) * [[1], [0.5]]
     colors = (colors - 0.6 * colors.mean(2, keepdims=True)).reshape(len(colors), -1)  # brightness counts least
     return KDTree(colors).query(colors, min(100, len(colors)))[1]
+
+
+def _unlabelled(image: np.ndarray) -> np.ndarray:
+    return np.dstack([image, np.full(image.shape[:2], UNKNOWN, np.uint8)])
 
 
 class EmbedderData:
@@ -32,8 +38,11 @@ class EmbedderData:
         self.outlined = [
             np.dstack([rgba[..., :3], (rgba[..., 3:] > 127) * np.uint8(SOME_PART)]) for rgba in cutouts(labelled)
         ]
-        crops = np.array(boxed(labelled, 1.6) + pedestrians(photos))
-        self.boxed = np.concatenate([crops, np.full_like(crops[..., :1], UNKNOWN)], 3)
+        tracked = pedestrians(photos) + street_tracks(photos)
+        self.boxed = [[_unlabelled(view) for view in views] for views in tracked + [[c] for c in boxed(labelled, 1.6)]]
+        self.several = [index for index, views in enumerate(self.boxed) if len(views) > 1]
+        self.tracked = len(tracked)
+        crops = np.array([views[0][..., :3] for views in self.boxed])
         y, x = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
         self.core = (4 * (np.interp(y, [-1, -0.6, 0.1, 1], [0.45, 0.95, 0.95, 0.8]) - np.abs(x))).astype(np.float32)
         self.core = self.core.clip(-0.2, 1.2)
@@ -50,6 +59,8 @@ class EmbedderData:
             bottom = rng.uniform(0.42, 0.9) if rng.random() < 0.8 else rng.uniform(0.2, 0.42)
         if rng.random() < 0.5 * cut:
             top = rng.uniform(0.05, max(0.06, bottom - 0.55))
+        elif bottom > 0.8 and rng.random() < 0.2 * cut:  # legs alone
+            top = rng.uniform(0.35, 0.55)
         if rng.random() < 0.3 * cut:
             left = rng.uniform(0.1, 0.5)
         if rng.random() < 0.5:
@@ -94,8 +105,8 @@ class EmbedderData:
             top, left = rng.integers(60, 110), rng.integers(0, 36)
             color[top:, left:], labels[top:, left:] = patch(rng, self.backgrounds, WIDTH - left, HEIGHT - top), 0
         color = cv2.GaussianBlur(color, (3, 3), 0.55)
-        if rng.random() < 0.3:  # far away
-            scale = rng.uniform(0.35, 0.8)
+        if rng.random() < 0.35:  # far away
+            scale = rng.uniform(0.3, 0.8)
             color = cv2.resize(cv2.resize(color, None, fx=scale, fy=scale), (WIDTH, HEIGHT))
         color = shaded(rng, color, 1.0 if photographed else 1.2)
         light = Grade.random(rng, 0.3, 0.07) if rng.random() < 0.25 else Grade.random(rng, 0.15, 0.02)
@@ -118,13 +129,19 @@ class EmbedderData:
     def batch(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Rows 2k and 2k + 1 show one person. The even rows are from one camera, and the odd rows from another."""
         rng, views, sides = self.rng, [], self.people.shape[1]
-        cameras = [Grade.random(rng, 0.25, 0.06) for _ in range(2)]
+        # Mostly two rooms' lights; at times one room's, in which fine differences of colour still count.
+        strength = rng.choice([0.5, 1, 1.4])
+        cameras = [Grade.random(rng, 0.3 * strength, 0.07 * strength) for _ in range(2)]
         for person in self._groups(self.alike, 4):
             first = rng.integers(sides)
-            second = first ^ 1 if rng.random() < SAME_SIDE else (first + rng.integers(1, sides)) % sides
+            second = first ^ 1 if rng.random() < SAME_SIDE else (first + rng.integers(2, sides)) % sides
             views += [self.view(self.people[person, k], 0.3, c) for k, c in zip((first, second), cameras, strict=True)]
-        real = list(self.boxed[self._groups(self.alike_boxed, 3)])
-        real += [self.outlined[k] for k in rng.choice(len(self.outlined), PAIRS - len(views) // 2 - len(real), False)]
-        views += [self.view(image, 0.25, camera) for image in real for camera in cameras]
+        alike = np.r_[self._groups(self.alike_boxed[: self.tracked], 2), self._groups(self.alike_boxed, 1)]
+        real = [self.boxed[k] for k in np.unique(np.r_[alike, rng.choice(self.several, 4)])]
+        spare = PAIRS - len(views) // 2 - len(real)
+        real += [[self.outlined[k]] for k in rng.choice(len(self.outlined), spare, replace=False)]
+        for images in real:
+            order = np.resize(rng.permutation(len(images)), 2)
+            views += [self.view(images[k], 0.25, camera) for k, camera in zip(order, cameras, strict=True)]
         colors, masks, labels = zip(*views, strict=True)
         return np.array(colors), np.array(masks, np.float32), np.array(labels)

@@ -10,6 +10,8 @@ import torch
 from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from training.resume import load_shipped
+
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -20,6 +22,7 @@ def arguments(description: str | None) -> argparse.Namespace:
     parser.add_argument("out", type=Path, help="the .onnx file; the checkpoint goes beside it, and is resumed")
     parser.add_argument("--minutes", type=float, default=90, help="CPU minutes in all, resumed ones included")
     parser.add_argument("--rate", type=float, default=1.5e-3)
+    parser.add_argument("--start", type=Path, help="a shipped .onnx model to go on from, instead of the backbone")
     return parser.parse_args()
 
 
@@ -43,6 +46,8 @@ def fit(
         model.load_state_dict(state["model"])
         optimiser.load_state_dict(state["optimiser"])
         step, spent = state["step"], state["spent"]
+    elif args.start:
+        load_shipped(model, args.start, lambda: losses(model))
     start, saved, recent = time.process_time() - spent, spent, []
     while (progress := spent / 60 / args.minutes) < 1:
         for group in optimiser.param_groups:

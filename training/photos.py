@@ -97,13 +97,5 @@ def boxed(photos: list[Photo], slimness: float) -> list[np.ndarray]:
     return found
 
 
-def pedestrians(root: Path) -> list[np.ndarray]:
-    """People as surveillance cameras show them, at 80×160."""
-    return [
-        cv2.resize(Photo(path, np.zeros((0, 4)), []).read(), (80, 160), interpolation=cv2.INTER_AREA)
-        for path in sorted(root.glob("pa100k/*.jpg"))
-    ]
-
-
 def backgrounds(photos: list[Photo]) -> list[np.ndarray]:
     return [photo.read(320) for photo in photos if not len(photo.boxes)]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from tqdm import trange
 
+from training.garments import load_wardrobe
 from training.photos import backgrounds, boxed, load_photos
 from training.simulator.bodies import Body, random_body
 from training.simulator.extras import add_extras
@@ -21,7 +22,7 @@ def portrait(rng: Rng, renderer: Renderer, body: Body, heading: float) -> np.nda
     """The body's bounding box as RGB and a fourth channel: 0 for background, else 1 + the body part."""
     kind = rng.choice(["walking", "standing", "seated", "bending"], p=[0.65, 0.25, 0.06, 0.04])
     mesh, _ = body.posed(random_pose(rng, kind), np.zeros(2), heading)
-    away, high, middle = rng.uniform(1.6, 5), rng.uniform(0.6, 2.8), mesh.vertices[:, 2].max() / 2
+    away, high, middle = rng.uniform(1.2, 5), rng.uniform(0.3, 2.8), mesh.vertices[:, 2].max() / 2
     focal = 75 * np.hypot(away, high - middle) / middle
     camera = Camera(
         np.array([0, -away, high]), 160, 208, focal, 0, np.arctan2(high - middle, away), rng.normal(0, 0.05)
@@ -46,9 +47,12 @@ def main() -> None:
     rng, renderer = np.random.default_rng(1), Renderer()
     photos = load_photos(args.photos)
     textures, models = backgrounds(photos), boxed(photos, 1.9)
+    wardrobe = load_wardrobe(args.photos)
     people = np.lib.format.open_memmap(args.out, "w+", np.uint8, (args.count, VIEWS, HEIGHT, WIDTH, 4))
     for index in trange(args.count, mininterval=20):
         body = random_body(rng, textures, models[index // 3 % len(models)] if index % 3 == 0 else None)
+        if index % 3 == 1:
+            wardrobe.dress(rng, body.outfit)
         add_extras(rng, body, textures)
         # Views 2k and 2k + 1 are from about the same side, as when someone walks past twice.
         headings = rng.uniform(0, 2 * np.pi, VIEWS // 2).repeat(2) + rng.normal(0, 0.45, VIEWS)

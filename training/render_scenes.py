@@ -7,25 +7,29 @@ import cv2
 import numpy as np
 from tqdm import trange
 
+from training.garments import coat_rack, load_wardrobe
 from training.photos import backgrounds, cutouts, load_photos
 from training.simulator.bodies import Body, random_body
 from training.simulator.extras import add_extras
 from training.simulator.poses import random_pose
 from training.simulator.renderer import Camera, Lighting, Renderer, View
-from training.simulator.rooms import Room, random_room
+from training.simulator.rooms import Room, empty_room, random_room
 from training.simulator.sensor import kinect_depth
 from training.simulator.shapes import Mesh
 from training.simulator.textures import Rng, noise
 
 WIDTH, HEIGHT, MOST = 320, 240, 12
-POSTURES = {"walking": 0.31, "standing": 0.15, "handling": 0.12, "seated": 0.33, "bending": 0.07, "crouching": 0.02}
+NOBODY = 63  # the number of a relief that gets no label
+POSTURES = {"walking": 0.38, "standing": 0.17, "handling": 0.1, "seated": 0.26, "bending": 0.07, "crouching": 0.02}
 # A label is x1, y1, x2, y2, metres away, upright with the head in view, and weight (0 for a sliver, to be ignored).
 SCENE = np.dtype([("color", "u1", (HEIGHT, WIDTH, 3)), ("depth", "u2", (HEIGHT, WIDTH)), ("labels", "f4", (MOST, 7))])
 
 
 def random_camera(rng: Rng, room: Room) -> Camera:
-    high = rng.choice([rng.uniform(0.3, 0.9), rng.uniform(0.9, 1.7), rng.uniform(1.9, 2.7)], p=[0.15, 0.5, 0.35])
+    high = rng.choice([rng.uniform(0.3, 0.9), rng.uniform(0.9, 1.7), rng.uniform(1.9, 2.7)], p=[0.25, 0.45, 0.3])
     pitch = np.arctan2(high - rng.uniform(0.5, 1.3), rng.uniform(1.4, 4)) + rng.normal(0, 0.08)
+    if high < 0.9 and rng.random() < 0.6:  # a low robot's camera is level, and sees legs
+        pitch = rng.normal(0.05, 0.1)
     position = np.array([rng.uniform(-0.35, 0.35) * room.width, rng.uniform(-0.3, 0.6), high])
     focal = WIDTH * (rng.uniform(0.72, 0.9) if rng.random() < 0.8 else rng.uniform(0.47, 0.72))
     yaw = np.arctan2(position[0], room.length) + rng.normal(0, 0.25)
@@ -40,11 +44,12 @@ def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[t
     """People in view, often in a huddle or a queue."""
     people: list[tuple[Body, Mesh, bool]] = []
     spots = [camera.position[:2]]
-    wanted = rng.choice([0, 1, 2, 3, 4, 6, 8], p=[0.08, 0.14, 0.2, 0.2, 0.18, 0.14, 0.06])
+    wanted = rng.choice([0, 1, 2, 3, 4, 6, 9], p=[0.06, 0.12, 0.16, 0.18, 0.18, 0.16, 0.14])
+    farthest = np.log(room.length) - (0.9 if rng.random() < 0.25 else 0)
     for _ in range(4 * wanted):
         kind = rng.choice(list(POSTURES), p=list(POSTURES.values()))
         bearing = camera.yaw + rng.uniform(-1.1, 1.1) * np.arctan(WIDTH / 2 / camera.focal)
-        spot = spots[0] + np.exp(rng.uniform(-0.25, 2.05)) * np.array([-np.sin(bearing), np.cos(bearing)])
+        spot = spots[0] + np.exp(rng.uniform(-0.4, farthest)) * np.array([-np.sin(bearing), np.cos(bearing)])
         heading = rng.uniform(0, 2 * np.pi)
         if kind == "seated" and room.seats:
             spot, heading = min(room.seats, key=lambda seat: np.linalg.norm(seat[0] - spot))
@@ -67,7 +72,7 @@ def populate(rng: Rng, room: Room, camera: Camera, bodies: list[Body]) -> list[t
 
 
 def paste(rng: Rng, view: View, camera: Camera, cutout: np.ndarray, number: int) -> None:
-    """Puts a photographed person in the scene as a relief, or (number 0) flat on whatever is there, as a poster."""
+    """Puts a photograph in the scene as a relief, or (number 0) flat on whatever is there, as a poster."""
     tall = np.clip(0.62 * len(cutout) / cutout.shape[1], 0.8, 1.8)
     bearing, reach = camera.yaw + rng.uniform(-0.5, 0.5), rng.uniform(1.2, 5)
     top = np.r_[camera.position[:2] + reach * np.array([-np.sin(bearing), np.cos(bearing)]), tall]
@@ -120,14 +125,19 @@ def main() -> None:
     rng, renderer = np.random.default_rng(args.seed), Renderer()
     photos = load_photos(args.photos)
     textures, real_people = backgrounds(photos), cutouts(photos)
+    wardrobe = load_wardrobe(args.photos)
     bodies = [add_extras(rng, random_body(rng, textures), textures) for _ in range(30)]
     scenes = np.lib.format.open_memmap(args.out, "w+", SCENE, (args.count,))
     for index in trange(args.count, mininterval=20):
         if index % 5 == 0:
-            room = random_room(rng, textures)
+            hall = rng.random() < 0.2
+            room = empty_room(rng, 16, rng.uniform(12, 22), textures) if hall else random_room(rng, textures)
             renderer.set_room(room)
         if index % 3 == 0:
-            bodies[rng.integers(len(bodies))] = add_extras(rng, random_body(rng, textures), textures)
+            body = random_body(rng, textures)
+            if index % 2:
+                wardrobe.dress(rng, body.outfit)
+            bodies[rng.integers(len(bodies))] = add_extras(rng, body, textures)
         camera = random_camera(rng, room)
         people = populate(rng, room, camera, bodies)
         view = renderer.draw(camera, Lighting.random(rng), [(body, mesh) for body, mesh, _ in people])
@@ -135,6 +145,8 @@ def main() -> None:
         poster = rng.random() < 0.08
         if poster:
             paste(rng, view, camera, real_people[rng.integers(len(real_people))], 0)
+        if rng.random() < 0.3:
+            paste(rng, view, camera, coat_rack(rng, wardrobe), NOBODY)
         for _ in range(rng.choice(3, p=[0.6, 0.25, 0.15])):
             subjects.append((None, False))
             paste(rng, view, camera, real_people[rng.integers(len(real_people))], len(subjects))

@@ -54,6 +54,19 @@ def chair(rng: Rng) -> Piece:
     return piece
 
 
+def wheelchair(rng: Rng) -> Piece:
+    wheel = cylinder().placed((0.6, 0.6, 0.03), 0, turn(0, 0, np.pi / 2))
+    back = rng.uniform(0.35, 0.7)
+    return [
+        (cube().placed((0.46, 0.46, 0.06), (0, -0.08, 0.42)), 0),
+        (cube().placed((0.46, 0.04, back), (0, 0.22, 0.48 + back / 2)), 0),
+        (cube().placed((0.4, 0.16, 0.03), (0, -0.5, 0.06)), 1),
+        *[(wheel.placed(1, (x, 0.1, 0.3)), 1) for x in (-0.3, 0.3)],
+        *[(cube().placed((0.05, 0.36, 0.04), (x, -0.02, 0.68)), 1) for x in (-0.26, 0.26)],
+        *legs(0.5, 0.66, 0.42, 0.03),
+    ]
+
+
 def sofa(rng: Rng) -> Piece:
     wide, back, arm = rng.choice([0.7, 0.8, 1.5, 2.0]), rng.uniform(0.65, 1.0), rng.uniform(0.55, 0.75)
     soft = ball(0.3)
@@ -124,5 +137,5 @@ def heap(rng: Rng) -> Piece:
 
 
 MAKERS: Sequence[Callable[[Rng], Piece]] = (
-    [chair, desk, armchair] * 4 + [block, shelves, stand, heap, sofa] * 2 + [vessel]
+    [chair, desk, armchair] * 4 + [block, shelves, stand, heap, sofa, wheelchair] * 2 + [vessel]
 )

@@ -63,6 +63,23 @@ def copied(
     return cv2.copyMakeBorder(piece, band.start, TALL - band.stop, side, side, cv2.BORDER_REFLECT).astype(np.float32)
 
 
+def wear(rng: Rng, outfit: Outfit, top: np.ndarray, legs: np.ndarray | None) -> None:
+    """Repaints an outfit from RGBA photographs of garments. A print on the chest is seldom on the back too."""
+    trunk, arms = outfit.texture[:, :WIDE, :3], outfit.texture[:, WIDE:, :3]
+    dim = rng.uniform(0.45, 1)  # the photographs are brightly lit
+    chest = dim * copied(top[..., :3], (0.1, 0.88), (0.3, 0.7), (outfit.hem, NECK))
+    rest = dim * copied(top[..., :3], (0.6, 0.88), (0.32, 0.68), (0.55, 0.68))
+    if rng.random() < 0.75:
+        back = np.abs(np.arange(WIDE) - WIDE / 2) > WIDE / 6 + 2
+        chest[:, back] = rest[:, back]
+    trunk[rows(outfit.hem, NECK - 0.012)] = chest[rows(outfit.hem, NECK - 0.012)]
+    arms[rows(0, outfit.sleeve)] = rest[rows(0, outfit.sleeve)]
+    if legs is not None:
+        trousers = dim * copied(legs[..., :3], (0.1, 0.4), (0.25, 0.75), (0.3, outfit.hem))
+        trunk[rows(outfit.cuff, outfit.hem)] = trousers[rows(outfit.cuff, outfit.hem)]
+        arms[rows(SKIRT_ROW - 0.05, 1)] = trousers[rows(SKIRT_ROW - 0.05, 1)]
+
+
 def rows(low: float, high: float) -> slice:
     return slice(int(low * TALL), int(high * TALL))
 

@@ -20,8 +20,9 @@ GESTURES: dict[str, Limb] = {
     "reaching": (0.9, 0.2, 1.2, 0.0),
     "waving": (0.4, 1.1, 2.9, 0.3),
     "out": (0.1, 0.7, 0.3, 0.9),
+    "raised": (2.7, 0.3, 3.0, 0.1),
 }
-GESTURE_ODDS = np.array([8, 2, 2.5, 3, 1, 1, 1, 2, 0.6, 0.8])
+GESTURE_ODDS = np.array([8, 2, 2.5, 3, 1, 1, 1, 2, 0.6, 0.8, 1.4])
 
 
 @dataclass
@@ -70,6 +71,8 @@ def random_pose(rng: Rng, kind: str) -> Pose:
     if kind != "walking" or rng.random() < 0.35:
         first, second = rng.choice(list(GESTURES), 2, p=GESTURE_ODDS / GESTURE_ODDS.sum())
         pose.arms = [GESTURES[first], GESTURES[first if rng.random() < 0.55 else second]]
+        # A hand over the head is the top of the box, and is not height.
+        pose.upright &= GESTURES["raised"] not in pose.arms
     if kind == "handling":
         lean = rng.uniform(0, 0.35)
         pose.arms = [(rng.uniform(0.1, 1.1), rng.uniform(-0.5, 0.8), rng.uniform(0.8, 1.7), rng.uniform(-0.6, 0.6))] * 2

@@ -85,6 +85,6 @@ def random_room(rng: Rng, photos: Sequence[np.ndarray] = ()) -> Room:
             heading = rng.normal(np.pi, 0.9)  # from behind, they are the hardest to tell from their sitter
         if room.is_free(at, 0.3):
             room.add(rng, maker(rng), list(at), heading)
-            if maker in (furniture.chair, furniture.armchair, furniture.sofa):
+            if maker in (furniture.chair, furniture.armchair, furniture.sofa, furniture.wheelchair):
                 room.seats.append((at, heading))
     return room
