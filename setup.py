@@ -17,7 +17,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["reid_ros*"]),
-    package_data={"reid_ros": ["models/*", "definitions/*.msg"]},
+    package_data={"reid_ros": ["models/*.onnx", "models/*.jpg", "models/*.npz", "models/*.md", "definitions/*.msg"]},
     install_requires=[
         "click>=8.0",
         "huggingface_hub>=0.20",

@@ -19,14 +19,14 @@ from tabulate import tabulate
 from visualization_msgs.msg import MarkerArray
 
 from benchmarks import scenes
-from reid_ros.camera.decode import decode_color, decode_depth, seconds
-from reid_ros.camera.drivers import DRIVERS
 from reid_ros.camera.frame import Frame
 from reid_ros.msg import PersonIdentityArray
 from reid_ros.ros.context import command_node
 from reid_ros.ros.imitation import as_published
 from reid_ros.ros.messages import MESSAGES, image_message, info_message
 from reid_ros.ros.player import Player
+from reid_ros.streams.decode import decode_color, decode_depth, seconds
+from reid_ros.streams.drivers import DRIVERS
 
 RATE, SECONDS = 30, 12
 PROFILE = Path(__file__).parents[1] / "config/fastdds_large_images_localhost.xml"

@@ -24,7 +24,7 @@ from reid_ros.settings import Settings
 STAGES = {
     "register depth": "reid_ros.camera.scene.reproject",
     "choose keyframes": "reid_ros.people.keyframes.Keyframes.due",
-    "detect": "reid_ros.people.neural_detectors.ColorDepthDetector.__call__",
+    "detect": "reid_ros.people.detectors.ColorDepthDetector.__call__",
     "find the floor": "reid_ros.camera.floor.FloorFinder.update",
     "segment and measure": "reid_ros.pipeline.measure_all",
     "associate": "reid_ros.people.tracker.Tracker.update",

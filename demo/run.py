@@ -12,14 +12,14 @@ import rclpy
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 
-from reid_ros.camera.decode import decode_color, seconds
 from reid_ros.evaluation.labels import Labels, corners
 from reid_ros.msg import PersonIdentity
+from reid_ros.outputs.video_writer import VideoWriter
 from reid_ros.people.boxes import iou
 from reid_ros.recordings.reading import open_recording
-from reid_ros.recordings.video_writer import VideoWriter
 from reid_ros.ros.context import command_node
 from reid_ros.settings import Settings
+from reid_ros.streams.decode import decode_color, seconds
 
 RECORDING = Path(__file__).parent / "recording"
 LOOKS = {1: "red top", 2: "yellow jacket", 3: "blue stripes", 4: "green top", 5: "grey coat"}

@@ -8,7 +8,7 @@ from launch_ros.actions import Node
 from launch import Action, LaunchContext, LaunchDescription
 from reid_ros.errors import InputError
 from reid_ros.ros.launching import node_parameters
-from reid_ros.site_file import read_site
+from reid_ros.settings.site import read_site
 
 
 def nodes(context: LaunchContext) -> list[Action]:

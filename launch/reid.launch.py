@@ -8,9 +8,9 @@ from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
 from launch import Action, LaunchContext, LaunchDescription
-from reid_ros.camera.drivers import DRIVERS
 from reid_ros.ros.launching import is_on, node_parameters
 from reid_ros.settings import Settings
+from reid_ros.streams.drivers import DRIVERS
 
 ARGUMENTS = {
     "camera": ("", "Driver preset; by default the one in params, or kinect_ros2"),

@@ -2,24 +2,25 @@
 
 from pathlib import Path
 
-from reid_ros.appearance.body_histograms import BodyHistograms
-from reid_ros.appearance.cascade import Cascade, members_of
 from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
 from reid_ros.appearance.views import Descriptor
-from reid_ros.identity.end_of_pass import EndOfPassIdentifier
-from reid_ros.identity.gallery import Gallery
-from reid_ros.identity.gallery_file import descriptor_of
+from reid_ros.gallery.file import descriptor_of
+from reid_ros.gallery.memory import Gallery
+from reid_ros.gallery.stored import StoredGallery
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.online import OnlineIdentifier
-from reid_ros.identity.stored_gallery import StoredGallery
-from reid_ros.network import MODELS, Network
-from reid_ros.people.classic_detectors import BackgroundDetector, HogDetector
+from reid_ros.models.loader import MODELS, Model
+from reid_ros.papers.derbel.background import BackgroundDetector
+from reid_ros.papers.derbel.cascade import Cascade, members_of
+from reid_ros.papers.mogelmose.body_histograms import BodyHistograms
+from reid_ros.papers.mogelmose.end_of_pass import EndOfPassIdentifier
+from reid_ros.papers.mogelmose.flood_fill import FloodFill
+from reid_ros.papers.mogelmose.hog import HogDetector
 from reid_ros.people.detection import Detector
-from reid_ros.people.flood_fill import FloodFill
-from reid_ros.people.neural_detectors import ColorDepthDetector, YoloDetector
+from reid_ros.people.detectors import ColorDepthDetector, YoloDetector
 from reid_ros.people.segmentation import Segmenter, depth_slab
 from reid_ros.settings import Settings
-from reid_ros.settings_spec import numbers
+from reid_ros.settings.spec import numbers
 
 DETECTORS = {"bundled": "detector.onnx"}
 EMBEDDERS = {"bundled": "embedder.onnx", "bundled-1": "embedder-1.onnx"}
@@ -27,8 +28,8 @@ EMBEDDERS = {"bundled": "embedder.onnx", "bundled-1": "embedder-1.onnx"}
 EARLIER_EMBEDDERS = {"onnx:fa68ebff87ef7f88": "bundled-1"}
 
 
-def _network(model: str, bundled: dict[str, str], settings: Settings) -> Network:
-    return Network(str(MODELS / bundled[model]) if model in bundled else model, settings.runtime)
+def _network(model: str, bundled: dict[str, str], settings: Settings) -> Model:
+    return Model(str(MODELS / bundled[model]) if model in bundled else model, settings.runtime)
 
 
 def make_detector(settings: Settings) -> Detector:

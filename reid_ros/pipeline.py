@@ -12,8 +12,9 @@ from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame
 from reid_ros.camera.light import LightMeter
 from reid_ros.camera.scene import Scene
+from reid_ros.gallery.events import Event
 from reid_ros.identity.identifier import Namer
-from reid_ros.identity.records import Event, Sighting, Status, Verdict
+from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.methods import make_descriptor, make_detector, make_identifier, make_segmenter
 from reid_ros.people.body import measure_all
 from reid_ros.people.keyframes import Keyframes

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from reid_ros.camera.clock import StreamClock
-from reid_ros.camera.stream import Capture
-from reid_ros.identity.records import Event
+from reid_ros.gallery.events import Event
 from reid_ros.person import Person
 from reid_ros.pipeline import Pipeline
+from reid_ros.streams.clock import StreamClock
+from reid_ros.streams.stream import Capture
 
 
 @dataclass

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from reid_ros.threads import limit_library_threads
+from reid_ros.models.threads import limit_library_threads
 
 limit_library_threads()
 # No test may talk to a robot on the same network.

@@ -10,7 +10,8 @@ import pytest
 from benchmarks.scenes import full_hd, registered
 from reid_ros.camera.frame import Frame
 from reid_ros.errors import InputError
-from reid_ros.identity.records import EventType, Status
+from reid_ros.gallery.events import EventType
+from reid_ros.identity.records import Status
 from reid_ros.pipeline import Pipeline
 from reid_ros.settings import Settings
 from test.scenes import RATE, Stage, clip, frames, mirrored, truth

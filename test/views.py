@@ -4,8 +4,8 @@ import numpy as np
 
 from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Views, unit
-from reid_ros.identity.album import Album
-from reid_ros.identity.gallery import Gallery
+from reid_ros.gallery.album import Album
+from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.online import OnlineIdentifier
 from reid_ros.identity.records import Sighting
 from reid_ros.settings import Settings

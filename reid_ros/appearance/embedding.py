@@ -1,4 +1,4 @@
-"""Appearance from an ONNX network: the bundled part-aware one, or any that maps a crop to one vector."""
+"""Appearance from an ONNX model: the bundled part-aware one, or any that maps a crop to one vector."""
 
 import hashlib
 from collections.abc import Sequence
@@ -10,25 +10,25 @@ from reid_ros.appearance.views import Crop, Views, blend, cosine, unit
 from reid_ros.camera.light import balanced
 from reid_ros.camera.scene import shrink
 from reid_ros.errors import InputError
-from reid_ros.network import MODELS, Network
+from reid_ros.models.loader import MODELS, Model
 
 IMAGENET_MEAN = np.array([123.675, 116.28, 103.53], np.float32)
 IMAGENET_DEVIATION = np.array([58.395, 57.12, 57.375], np.float32)
 USUAL_SPREAD, MOST_GAIN = 0.2, 1.25
 
 
-def _name(network: Network) -> str:
-    return "onnx:" + hashlib.sha256(network.path.read_bytes()).hexdigest()[:16]
+def _name(model: Model) -> str:
+    return "onnx:" + hashlib.sha256(model.path.read_bytes()).hexdigest()[:16]
 
 
 class PartEmbedding:
-    """The network that training/train_embedder.py makes."""
+    """The model that training/train_embedder.py makes."""
 
     SIZE, gain = (64, 128), 1.0
     similarity, mean = staticmethod(cosine), staticmethod(blend)
 
-    def __init__(self, network: Network) -> None:
-        self._network, self.name = network, _name(network)
+    def __init__(self, model: Model) -> None:
+        self._model, self.name = model, _name(model)
 
     def describe(self, crops: Sequence[Crop]) -> Views:
         colors = np.array([cv2.split(balanced(shrink(crop.color, self.SIZE), crop.light)) for crop in crops])
@@ -36,7 +36,7 @@ class PartEmbedding:
         for mask, crop in zip(masks, crops, strict=True):
             if crop.mask is not None:
                 mask[0] = crop.mask_at(self.SIZE) * np.float32(2) - 1
-        return Views(*self._network(colors, masks))
+        return Views(*self._model(colors, masks))
 
 
 class WholeEmbedding:
@@ -44,9 +44,9 @@ class WholeEmbedding:
 
     mean = staticmethod(blend)
 
-    def __init__(self, network: Network) -> None:
-        self._network, self.name, self._size = network, _name(network), network.image_size(128, 256)
-        self._batch = size if isinstance(size := network.inputs[0].shape[0], int) else 0
+    def __init__(self, model: Model) -> None:
+        self._model, self.name, self._size = model, _name(model), model.image_size(128, 256)
+        self._batch = size if isinstance(size := model.inputs[0].shape[0], int) else 0
         # Raw vectors share a large common part, which is measured on a sheet of simulated people and removed.
         sheet = cv2.cvtColor(cv2.imread(str(MODELS / "reference_people.jpg")), cv2.COLOR_BGR2RGB)
         vectors = self._embed(np.hsplit(sheet, sheet.shape[1] // 64))
@@ -63,11 +63,9 @@ class WholeEmbedding:
         batch, outputs = self._batch or 1, []
         for start in range(0, len(blob), batch):
             chunk = np.resize(blob[start : start + batch], (batch, *blob.shape[1:]))
-            output = self._network(chunk.transpose(0, 3, 1, 2))[0]
+            output = self._model(chunk.transpose(0, 3, 1, 2))[0]
             if output.ndim < 2 or output.size != batch * output.shape[1] or output.shape[1] > 4096:
-                raise InputError(
-                    f"{self._network.path} is not an embedder: its output has shape {output.shape}, not N×D"
-                )
+                raise InputError(f"{self._model.path} is not an embedder: its output has shape {output.shape}, not N×D")
             outputs.append(output.reshape(batch, -1))
         return unit(np.concatenate(outputs)[: len(blob)].astype(np.float32))
 

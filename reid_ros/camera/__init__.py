@@ -1,1 +1,1 @@
-"""From a driver's messages to frames with registered depth and a floor."""
+"""One frame's geometry and light."""

@@ -20,12 +20,12 @@ def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> No
 
     DATA is a labelled set of images or recording, or any recording in which people are seen together.
     """
+    from reid_ros.evaluation.calibration import Pairs
     from reid_ros.evaluation.datasets import load_passes
     from reid_ros.evaluation.image_sets import is_image_set
     from reid_ros.evaluation.labels import Labels
     from reid_ros.evaluation.training_sets import Learner, described, halves
     from reid_ros.evaluation.unlabelled import from_tracks
-    from reid_ros.identity.calibration import Pairs
 
     check_outputs(data, output)
     learner = Learner(settings)

@@ -13,9 +13,9 @@ from reid_ros.settings import Settings
 
 
 def _read_bag(path: Path, settings: Settings, seconds: float) -> Any:
-    from reid_ros.camera.checkup import Checkup
     from reid_ros.recordings.bag import Bag
     from reid_ros.recordings.reading import open_recording
+    from reid_ros.streams.checkup import Checkup
 
     bag = open_recording(path, settings.camera)
     if not isinstance(bag, Bag):

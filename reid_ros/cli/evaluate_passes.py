@@ -36,7 +36,7 @@ def passes(
     from reid_ros.evaluation.datasets import load_passes
     from reid_ros.evaluation.passes import run_passes
     from reid_ros.evaluation.training_sets import Learner, described
-    from reid_ros.evaluation.variants import run_variants
+    from reid_ros.papers.mogelmose.variants import run_variants
 
     if compare and settings.appearance.model != "histogram":
         raise InputError("--compare varies the 2015 paper's method: add --params config/mogelmose.yaml")

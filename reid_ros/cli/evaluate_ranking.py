@@ -34,13 +34,13 @@ def ranking(
 
     DATA is CAMERA/PERSON_*.jpg as in VIPeR, PERSON/CAMERA/*.jpg, or a labelled recording.
     """
-    from reid_ros.appearance.cascade import FeatureSet
-    from reid_ros.appearance.features import FEATURES, kind_of
     from reid_ros.evaluation.datasets import load_passes
     from reid_ros.evaluation.ranking import CASCADES, RANKS, at_ranks, run_ranking
-    from reid_ros.evaluation.sequences import similarity_table
     from reid_ros.evaluation.training_sets import described
     from reid_ros.methods import make_descriptor
+    from reid_ros.papers.derbel.cascade import FeatureSet
+    from reid_ros.papers.derbel.features import FEATURES, kind_of
+    from reid_ros.papers.derbel.sequences import similarity_table
 
     check_outputs(data, plot)
     descriptor = None if settings.appearance.model == "cascade" else make_descriptor(settings)

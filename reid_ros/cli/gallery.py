@@ -25,7 +25,7 @@ def _path(file: Path | None, settings: Settings) -> Path:
 
 
 def _people(path: Path) -> list[dict[str, Any]]:
-    from reid_ros.identity.gallery_file import GalleryFile
+    from reid_ros.gallery.file import GalleryFile
 
     with closing(GalleryFile(path, write=False)) as file:
         offset = time.time() - file.state.present()
@@ -39,7 +39,7 @@ def _people(path: Path) -> list[dict[str, Any]]:
 
 
 def _change(path: Path, change: Callable[[Any], None]) -> None:
-    from reid_ros.identity.stored_gallery import StoredGallery
+    from reid_ros.gallery.stored import StoredGallery
 
     with closing(StoredGallery(path, None)) as stored:
         change(stored)

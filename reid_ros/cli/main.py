@@ -15,7 +15,7 @@ from reid_ros.cli.gallery import gallery
 from reid_ros.cli.play import play
 from reid_ros.cli.replay import replay
 from reid_ros.errors import InputError
-from reid_ros.threads import limit_library_threads
+from reid_ros.models.threads import limit_library_threads
 
 
 @click.group(commands=[tracking, passes, ranking])

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from reid_ros.errors import InputError
-from reid_ros.plain import plain
+from reid_ros.outputs.plain import plain
 from reid_ros.settings import Settings
 
 PATH = click.Path(path_type=Path)

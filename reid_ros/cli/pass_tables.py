@@ -7,7 +7,7 @@ import click
 
 from reid_ros.cli.options import print_table
 from reid_ros.evaluation.passes import OUTCOMES
-from reid_ros.evaluation.variants import MODELS
+from reid_ros.papers.mogelmose.variants import MODELS
 
 
 def print_counts(rows: dict[str, dict[str, Any]]) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from reid_ros.camera.drivers import DRIVERS
 from reid_ros.cli.options import PATH, needs_ros, with_settings
 from reid_ros.settings import Settings
+from reid_ros.streams.drivers import DRIVERS
 
 
 @click.command()

@@ -27,13 +27,13 @@ from reid_ros.settings import Settings
 @with_settings
 def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings, **outputs: Path | None) -> None:
     """Recognise people in a bag, TUM folder or video."""
+    from reid_ros.outputs import writers
+    from reid_ros.outputs.report import Report
+    from reid_ros.outputs.summary import Summary
+    from reid_ros.outputs.video_writer import VideoWriter
     from reid_ros.pipeline import Pipeline
-    from reid_ros.recordings import writers
     from reid_ros.recordings.reading import open_recording
     from reid_ros.recordings.replay import replay as run
-    from reid_ros.recordings.report import Report
-    from reid_ros.recordings.summary import Summary
-    from reid_ros.recordings.video_writer import VideoWriter
 
     recording, summary = open_recording(source, settings.camera), Summary()
     settings = settings.updated({"gallery.path": gallery}) if gallery else settings
@@ -45,7 +45,7 @@ def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings
         "jsonl": writers.JsonLinesWriter,
     }
     if outputs["bag_out"]:
-        from reid_ros.recordings.bag_writer import BagWriter
+        from reid_ros.outputs.bag_writer import BagWriter
 
         kinds = {"bag_out": partial(BagWriter, camera=settings.camera.name), **kinds}
     kinds["report"] = partial(Report, source=source.name, match=settings.match)

@@ -18,7 +18,7 @@ from reid_ros.methods import make_segmenter
 from reid_ros.people.body import measure_all
 from reid_ros.people.detection import Detection
 from reid_ros.people.track import Track
-from reid_ros.progress import progress
+from reid_ros.recordings.progress import progress
 from reid_ros.recordings.reading import open_recording, read_ahead
 from reid_ros.settings import Settings
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from reid_ros.appearance.views import Crop
-from reid_ros.camera.decode import color_from_file, decompress
 from reid_ros.errors import InputError
+from reid_ros.streams.decode import color_from_file, decompress
 
 IMAGES = (".jpg", ".jpeg", ".png", ".bmp")
 MOST_CROPS = 100  # of one pass

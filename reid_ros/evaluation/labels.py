@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reid_ros.errors import InputError
-from reid_ros.text_rows import read_rows
+from reid_ros.recordings.text_rows import read_rows
 
 
 def read_numbers(path: Path, columns: int, optional: tuple[float, ...] = ()) -> np.ndarray:

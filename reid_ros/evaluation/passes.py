@@ -10,12 +10,12 @@ import numpy as np
 from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Descriptor
 from reid_ros.errors import InputError
+from reid_ros.evaluation.calibration import Example, Pairs, pass_similarities, split_scores
 from reid_ros.evaluation.training_sets import Learner
-from reid_ros.identity.calibration import Example, Pairs, pass_similarities, split_scores
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.methods import make_identifier
-from reid_ros.progress import progress
+from reid_ros.recordings.progress import progress
 from reid_ros.settings import Settings
 
 OUTCOMES = ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")

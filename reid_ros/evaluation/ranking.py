@@ -7,13 +7,13 @@ from functools import cache
 
 import numpy as np
 
-from reid_ros.appearance.boosting import train_cascade
-from reid_ros.appearance.cascade import FeatureSet, cascade_scores
 from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.errors import InputError
+from reid_ros.evaluation.calibration import Example
 from reid_ros.evaluation.training_sets import halves
-from reid_ros.identity.calibration import Example
-from reid_ros.progress import progress
+from reid_ros.papers.derbel.boosting import train_cascade
+from reid_ros.papers.derbel.cascade import FeatureSet, cascade_scores
+from reid_ros.recordings.progress import progress
 
 RANKS = (1, 5, 10, 20)
 CASCADES = {"cascade_color": False, "cascade_color_texture": True}

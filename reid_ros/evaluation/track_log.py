@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from reid_ros.identity.records import EventType
+from reid_ros.gallery.events import EventType
 from reid_ros.session import Result
 
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from reid_ros.appearance.boosting import candidates
-from reid_ros.appearance.cascade import Cascade, FeatureSet
 from reid_ros.appearance.views import Descriptor, Views
+from reid_ros.evaluation import calibration
+from reid_ros.evaluation.calibration import Example, Pairs
 from reid_ros.evaluation.image_sets import LabelledPass
-from reid_ros.identity import calibration
-from reid_ros.identity.calibration import Example, Pairs
 from reid_ros.methods import make_descriptor
-from reid_ros.progress import progress
+from reid_ros.papers.derbel.boosting import candidates
+from reid_ros.papers.derbel.cascade import Cascade, FeatureSet
+from reid_ros.recordings.progress import progress
 from reid_ros.settings import Settings
 
 

@@ -10,9 +10,9 @@ from reid_ros.appearance.observer import crop
 from reid_ros.appearance.quality import qualities
 from reid_ros.appearance.views import Views
 from reid_ros.errors import InputError
+from reid_ros.evaluation.calibration import Example, Pairs
 from reid_ros.evaluation.image_sets import MOST_CROPS
 from reid_ros.evaluation.training_sets import Learner, halves
-from reid_ros.identity.calibration import Example, Pairs
 from reid_ros.pipeline import Pipeline
 from reid_ros.recordings.reading import open_recording
 from reid_ros.recordings.replay import replay

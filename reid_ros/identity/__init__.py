@@ -1,1 +1,1 @@
-"""Remembering people, and deciding who a track is."""
+"""The evidence that a track is a person, and the decision."""

@@ -4,7 +4,7 @@ from math import exp, log2
 
 import numpy as np
 
-from reid_ros.identity.gallery import Entry, Gallery
+from reid_ros.gallery.memory import Entry, Gallery
 from reid_ros.identity.passes import Pass
 from reid_ros.identity.records import Status
 from reid_ros.settings import MatchSettings

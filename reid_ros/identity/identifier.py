@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from math import isnan, nan
 from typing import Protocol
 
-from reid_ros.identity.gallery import Entry, Gallery
+from reid_ros.gallery.events import Event, EventType
+from reid_ros.gallery.memory import Entry, Gallery
 from reid_ros.identity.passes import Pass
-from reid_ros.identity.records import Event, EventType, Sighting, Status, Verdict
+from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.settings import Settings
 
 

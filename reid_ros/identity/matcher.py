@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from reid_ros.appearance.views import Views, cosine, unit
-from reid_ros.identity.album import Album
+from reid_ros.gallery.album import Album
 
 PRIOR_PEOPLE = 4.0  # imagined people with no bias, which keep the estimate safe while few real ones have been seen
 SEVERAL_CAMERAS = 0.6  # of them, where a bias that is left would make one camera's strangers alike

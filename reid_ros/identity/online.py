@@ -3,12 +3,13 @@
 from math import exp, isnan, nan
 
 from reid_ros.appearance.quality import LEAST_QUALITY, Look
-from reid_ros.identity.album import Album
+from reid_ros.gallery.album import Album
+from reid_ros.gallery.events import EventType
+from reid_ros.gallery.memory import Entry
 from reid_ros.identity.candidates import GLIMPSE, MARGIN, SETTLED, Ranking, confidence, could_be, duplicates, rank
-from reid_ros.identity.gallery import Entry
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import Pass
-from reid_ros.identity.records import EventType, Sighting, Status
+from reid_ros.identity.records import Sighting, Status
 
 CAUTION = 0.1  # extra similarity asked of a first glimpse
 LEAST_TO_NAME, LEAST_TO_ENROL = 0.05, 0.15  # seconds of evidence

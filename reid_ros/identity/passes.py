@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from math import nan
 
 from reid_ros.appearance.quality import Look
-from reid_ros.identity.album import Album
-from reid_ros.identity.gallery import Entry
+from reid_ros.gallery.album import Album
+from reid_ros.gallery.memory import Entry
 from reid_ros.identity.records import Status
 
 

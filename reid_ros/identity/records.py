@@ -1,4 +1,4 @@
-"""What passes between a camera and the gallery, and what is announced."""
+"""What passes between a camera and the gallery."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,23 +12,6 @@ class Status(IntEnum):
     NEW = 1
     REIDENTIFIED = 2
     AMBIGUOUS = 3
-
-
-class EventType(IntEnum):
-    LEFT = 0
-    MERGED = 1
-    EXPIRED = 2
-    FORGOTTEN = 3
-
-
-@dataclass(frozen=True)
-class Event:
-    type: EventType
-    person_id: int
-    uuid: str
-    name: str = ""
-    camera: str = ""
-    merged_into: int | None = None
 
 
 @dataclass

@@ -1,1 +1,1 @@
-"""Bags, TUM folders and videos in; results out."""
+"""Reads bags, folders and videos."""

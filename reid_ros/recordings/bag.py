@@ -7,14 +7,14 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from reid_ros.camera.decode import DEPTH_ENCODINGS, encoding_of
-from reid_ros.camera.pairing import Pair
-from reid_ros.camera.stream import CameraStream, Capture
-from reid_ros.camera.topics import COLOR, COMPRESSED, DEPTH, IMAGE, IMAGE_OF, choose_topics
 from reid_ros.errors import InputError
 from reid_ros.recordings.bag_reader import BagReader
 from reid_ros.recordings.source import Recording
 from reid_ros.settings import CameraSettings
+from reid_ros.streams.decode import DEPTH_ENCODINGS, encoding_of
+from reid_ros.streams.pairing import Pair
+from reid_ros.streams.stream import CameraStream, Capture
+from reid_ros.streams.topics import COLOR, COMPRESSED, DEPTH, IMAGE, IMAGE_OF, choose_topics
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from reid_ros.camera.stream import Capture
 from reid_ros.errors import InputError
 from reid_ros.recordings.source import Recording
 from reid_ros.recordings.tum import TumFolder
 from reid_ros.recordings.video import Video
 from reid_ros.settings import CameraSettings
+from reid_ros.streams.stream import Capture
 
 BAGS, VIDEOS = (".mcap", ".db3", ".bag"), (".avi", ".mp4", ".mkv", ".mov", ".webm")
 

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 
 from reid_ros.pipeline import Pipeline
-from reid_ros.progress import progress
+from reid_ros.recordings.progress import progress
 from reid_ros.recordings.reading import read_ahead
 from reid_ros.recordings.source import Recording
 from reid_ros.session import Result, Session

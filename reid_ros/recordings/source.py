@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from reid_ros.camera.stream import Capture
 from reid_ros.errors import InputError
+from reid_ros.streams.stream import Capture
 
 log = logging.getLogger(__name__)
 MOST_WARNINGS = 5

@@ -8,14 +8,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from reid_ros.camera.decode import color_from_file, depth_from_file
 from reid_ros.camera.frame import Frame, Intrinsics
-from reid_ros.camera.pairing import FAR
-from reid_ros.camera.stream import Capture
 from reid_ros.errors import InputError
 from reid_ros.recordings.source import Recording
-from reid_ros.settings_file import flattened, read_yaml
-from reid_ros.text_rows import read_rows
+from reid_ros.recordings.text_rows import read_rows
+from reid_ros.settings.file import flattened, read_yaml
+from reid_ros.streams.decode import color_from_file, depth_from_file
+from reid_ros.streams.pairing import FAR
+from reid_ros.streams.stream import Capture
 
 log = logging.getLogger(__name__)
 UNITS_IN_A_MILLIMETRE = 5

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from reid_ros.camera.frame import Frame
-from reid_ros.camera.stream import Capture
 from reid_ros.errors import InputError
 from reid_ros.recordings.source import Recording
+from reid_ros.streams.stream import Capture
 
 
 class Video(Recording):

@@ -7,8 +7,8 @@ from rclpy.node import Node
 
 from reid_ros.appearance.views import Descriptor
 from reid_ros.errors import InputError
-from reid_ros.identity.remote import RemoteIdentifier
 from reid_ros.msg import CameraReport, GalleryReply
+from reid_ros.multicamera.client import RemoteIdentifier
 from reid_ros.ros.link_messages import reply_from, reply_topic, report_message, report_topic
 from reid_ros.settings import Settings
 

@@ -6,9 +6,9 @@ from typing import Any
 from std_msgs.msg import Header
 
 from reid_ros.errors import InputError
-from reid_ros.identity.hub import MOST_CAMERAS, Hub
 from reid_ros.methods import make_descriptor, make_identifier
 from reid_ros.msg import CameraReport, GalleryReply, IdentityEvent
+from reid_ros.multicamera.hub import MOST_CAMERAS, Hub
 from reid_ros.ros.link_messages import reply_message, reply_topic, report_from, report_topic
 from reid_ros.ros.managed import ERROR, WARN, Fault, ManagedNode
 from reid_ros.ros.messages import MESSAGES

@@ -7,11 +7,11 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
 
-from reid_ros.camera.drivers import KINECT_COLOR, KINECT_DEPTH, Driver
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.registration import reproject
-from reid_ros.camera.topics import info_topic
 from reid_ros.ros.messages import MESSAGES, image_message, info_message
+from reid_ros.streams.drivers import KINECT_COLOR, KINECT_DEPTH, Driver
+from reid_ros.streams.topics import info_topic
 
 CONVERSIONS = {"bgr8": cv2.COLOR_RGB2BGR, "bgra8": cv2.COLOR_RGB2BGRA}
 

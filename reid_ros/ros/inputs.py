@@ -10,8 +10,10 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from reid_ros.camera.drivers import DRIVERS
-from reid_ros.camera.topics import (
+from reid_ros.errors import InputError
+from reid_ros.settings import CameraSettings
+from reid_ros.streams.drivers import DRIVERS
+from reid_ros.streams.topics import (
     COLOR,
     DEPTH,
     IMAGE_OF,
@@ -20,8 +22,6 @@ from reid_ros.camera.topics import (
     info_topic,
     likely,
 )
-from reid_ros.errors import InputError
-from reid_ros.settings import CameraSettings
 
 SILENCE = 3.0  # seconds
 QUEUE = 10  # a shorter one loses images that DDS is still repairing; callbacks empty it at once

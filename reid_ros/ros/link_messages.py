@@ -8,9 +8,10 @@ from std_msgs.msg import Header
 
 from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import Views
-from reid_ros.identity.link import Reply, Report
-from reid_ros.identity.records import Event, EventType, Sighting, Status, Verdict
+from reid_ros.gallery.events import Event, EventType
+from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.msg import CameraReport, GalleryReply, TrackReport, TrackVerdict, TrackView
+from reid_ros.multicamera.protocol import Reply, Report
 from reid_ros.ros.messages import MESSAGES
 
 

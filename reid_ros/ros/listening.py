@@ -4,12 +4,12 @@ import time
 
 from rclpy.executors import SingleThreadedExecutor
 
-from reid_ros.camera.checkup import Checkup
-from reid_ros.camera.topics import COLOR, choose_topics, likely
 from reid_ros.errors import InputError
 from reid_ros.ros.context import command_node
 from reid_ros.ros.inputs import CameraInputs, graph_topics
 from reid_ros.settings import CameraSettings
+from reid_ros.streams.checkup import Checkup
+from reid_ros.streams.topics import COLOR, choose_topics, likely
 
 DISCOVERY, SETTLE = 8.0, 1.0  # seconds: DDS can take several to find a driver, and finds its topics one by one
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from reid_ros.errors import InputError
-from reid_ros.threads import limit_library_threads
+from reid_ros.models.threads import limit_library_threads
 
 
 def run(load: Callable[[], Any]) -> None:

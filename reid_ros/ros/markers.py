@@ -6,8 +6,8 @@ from math import isnan
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from reid_ros.outputs.annotate import color_of, title
 from reid_ros.person import Person
-from reid_ros.recordings.annotate import color_of, title
 
 LABEL_ABOVE = 0.75  # metres from the torso
 

@@ -10,8 +10,8 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from reid_ros.camera.frame import Intrinsics
-from reid_ros.camera.stream import Capture
-from reid_ros.messages import Messages
+from reid_ros.outputs.messages import Messages
+from reid_ros.streams.stream import Capture
 
 
 @cache

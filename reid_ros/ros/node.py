@@ -6,10 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from reid_ros.camera.drivers import DRIVERS
-from reid_ros.camera.pairing import Pair
-from reid_ros.camera.stream import CameraStream
-from reid_ros.camera.topics import COLOR, DEPTH
 from reid_ros.errors import InputError
 from reid_ros.identity.identifier import Identifier
 from reid_ros.pipeline import Pipeline
@@ -23,6 +19,10 @@ from reid_ros.ros.poses import Poses
 from reid_ros.ros.services import GalleryServices
 from reid_ros.ros.worker import NewestWorker
 from reid_ros.session import Result, Session
+from reid_ros.streams.drivers import DRIVERS
+from reid_ros.streams.pairing import Pair
+from reid_ros.streams.stream import CameraStream
+from reid_ros.streams.topics import COLOR, DEPTH
 
 
 class ReidNode(ManagedNode):

@@ -4,8 +4,8 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 
-from reid_ros.messages import TOPICS
-from reid_ros.recordings.annotate import annotated
+from reid_ros.outputs.annotate import annotated
+from reid_ros.outputs.messages import TOPICS
 from reid_ros.ros.markers import marker_array
 from reid_ros.ros.messages import MESSAGES, header_of, image_message, message_class
 from reid_ros.session import Result

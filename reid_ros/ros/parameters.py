@@ -5,7 +5,7 @@ from rclpy.node import Node
 
 from reid_ros.errors import suggestion
 from reid_ros.settings import SPECS, Settings
-from reid_ros.settings_spec import Spec
+from reid_ros.settings.spec import Spec
 
 SECTIONS = tuple({key.partition(".")[0] + "." for key in SPECS if "." in key})
 

@@ -8,13 +8,13 @@ from rclpy.duration import Duration
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 
-from reid_ros.camera.drivers import Driver
-from reid_ros.progress import progress
+from reid_ros.recordings.progress import progress
 from reid_ros.recordings.reading import read_ahead
 from reid_ros.recordings.source import Recording
 from reid_ros.ros.context import command_node
 from reid_ros.ros.imitation import as_published
 from reid_ros.ros.messages import header_of
+from reid_ros.streams.drivers import Driver
 
 BETWEEN_IMAGES = 0.003  # seconds: sent back to back, one overwrites the other in stock Fast DDS's shared memory
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from reid_ros.camera.drivers import KINECT_COLOR, KINECT_DEPTH
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.registration import reproject
 from reid_ros.camera.scene import Scene
+from reid_ros.streams.drivers import KINECT_COLOR, KINECT_DEPTH
 
 COLOR, DEPTH = Intrinsics(*KINECT_COLOR[2:]), Intrinsics(*KINECT_DEPTH[2:])
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from reid_ros.errors import InputError
+from reid_ros.evaluation.calibration import Example
 from reid_ros.evaluation.labels import Labels, read_numbers
 from reid_ros.evaluation.passes import Outcome, one_run, training_people
 from reid_ros.evaluation.ranking import cmc
-from reid_ros.evaluation.sequences import separation, sequence_similarity
 from reid_ros.evaluation.tracking import score_tracking
-from reid_ros.identity.calibration import Example
 from reid_ros.methods import make_descriptor
+from reid_ros.papers.derbel.sequences import separation, sequence_similarity
 from reid_ros.settings import Settings
 from test.views import person, view
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reid_ros.appearance.views import unit
-from reid_ros.identity.album import CAPACITY
-from reid_ros.identity.records import EventType, Status
+from reid_ros.gallery.album import CAPACITY
+from reid_ros.gallery.events import EventType
+from reid_ros.identity.records import Status
 from test.views import identifier, person, resembling, sighting, visit, watch
 
 A, B, C = person(1), person(2), person(3)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
 
-from reid_ros.camera.drivers import DRIVERS
 from reid_ros.msg import IdentityEvent, PersonIdentity, PersonIdentityArray
 from reid_ros.ros.context import command_node
 from reid_ros.ros.imitation import as_published
+from reid_ros.streams.drivers import DRIVERS
 from test.scenes import RATE, clip
 
 PATIENCE = 40

@@ -13,10 +13,10 @@ from std_msgs.msg import Header
 
 from benchmarks.live import compressed
 from benchmarks.scenes import DEMO, registered
-from reid_ros.camera.drivers import DRIVERS
-from reid_ros.recordings.annotate import annotated
+from reid_ros.outputs.annotate import annotated
 from reid_ros.ros.imitation import as_published
 from reid_ros.ros.messages import image_message
+from reid_ros.streams.drivers import DRIVERS
 from test.scenes import Stage, clip
 
 # As each driver's source has them: colour and depth topics and encodings, and the camera_info topics.

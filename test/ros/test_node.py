@@ -16,10 +16,10 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool, Trigger
 from visualization_msgs.msg import MarkerArray
 
-from reid_ros.camera.decode import seconds
 from reid_ros.msg import IdentityEvent, PersonIdentity
 from reid_ros.ros.messages import MESSAGES
 from reid_ros.srv import ForgetPerson, ListPeople, MergePeople, NamePerson
+from reid_ros.streams.decode import seconds
 from test.scenes import ROOT, clip
 
 GAP = clip("empty") * 14

@@ -9,8 +9,8 @@ import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 
-from reid_ros.camera.drivers import KINECT_COLOR, KINECT_DEPTH, Lens
 from reid_ros.camera.frame import Intrinsics
+from reid_ros.streams.drivers import KINECT_COLOR, KINECT_DEPTH, Lens
 from training.simulator.stage import Shot
 
 START = 1_700_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from reid_ros.camera.drivers import KINECT_COLOR, KINECT_DEPTH, Lens
+from reid_ros.streams.drivers import KINECT_COLOR, KINECT_DEPTH, Lens
 from training.simulator.bodies import Body
 from training.simulator.poses import walking
 from training.simulator.renderer import Camera, Lighting, Renderer

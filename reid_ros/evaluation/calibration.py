@@ -1,0 +1,110 @@
+"""Learns thresholds and weights from passes of which some are known to be one person, and some different people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reid_ros.appearance.views import Descriptor, Views
+from reid_ros.errors import InputError
+from reid_ros.gallery.album import Album
+from reid_ros.identity.matcher import Matcher
+from reid_ros.papers.derbel.boosting import train_cascade
+from reid_ros.papers.derbel.cascade import FeatureSet, Member
+from reid_ros.papers.mogelmose.end_of_pass import nearest_in_each
+from reid_ros.settings import Settings
+
+
+@dataclass
+class Example:
+    """One pass, described."""
+
+    person: str
+    camera: str
+    views: Views
+    height: float = np.nan
+
+
+@dataclass
+class Pairs:
+    same: np.ndarray
+    different: np.ndarray
+
+    def __post_init__(self) -> None:
+        if not self.same.any() or not self.different.any():
+            raise InputError("learning needs at least two people, and one of them in two passes")
+
+    @staticmethod
+    def by_person(examples: Sequence[Example]) -> "Pairs":
+        people = np.array([example.person for example in examples])
+        return Pairs((people[:, None] == people) & ~np.eye(len(people), dtype=bool), people[:, None] != people)
+
+
+def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule: str) -> list[np.ndarray]:
+    """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
+    if rule == "online":
+        matcher, albums = Matcher(descriptor.gain), [Album.of(e.views, 1.0, e.camera).compacted() for e in examples]
+        for index, album in enumerate(albums):
+            matcher.learn(index, album)
+        return [matcher.scores(album, albums)[None] for album in albums]
+    if rule == "series":
+        return [nearest_in_each(descriptor, example.views, [other.views for other in examples]) for example in examples]
+    means = Views.joined([descriptor.mean(example.views) for example in examples])
+    return list(descriptor.similarity(means, means)[:, None])
+
+
+def split_scores(rows: Sequence[np.ndarray], pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    """Equations 9 and 10, as similarities."""
+    same, different = (
+        np.concatenate([row[:, mask].ravel() for row, mask in zip(rows, masks, strict=True)])
+        for masks in (pairs.same, pairs.different)
+    )
+    return same, different
+
+
+def paper_thresholds(same: np.ndarray, different: np.ndarray) -> tuple[float, float]:
+    """t_i and t_n from distances, by equations 12 and 11. If they cross, both take the middle: nobody is ignored."""
+    ignore, new = float(same.mean() + same.std()), float(different.mean() - 2 * different.std())
+    return (ignore, new) if ignore <= new else ((ignore + new) / 2,) * 2
+
+
+def learn_thresholds(
+    examples: Sequence[Example], pairs: Pairs, descriptor: Descriptor, settings: Settings
+) -> dict[str, float]:
+    rule = settings.match.rule
+    same, different = split_scores(pass_similarities(examples, descriptor, rule), pairs)
+    heights = np.array([example.height for example in examples])
+    gaps = np.abs(heights[:, None] - heights)
+    if rule == "online":
+        # A few people say little about the rare look-alike, so the settings count as twenty people's worth.
+        people = len({example.person for example in examples})
+        share = people / (people + 20)
+        accept = share * (np.quantile(different, 0.99) + 0.05) + (1 - share) * settings.match.accept
+        reject = min(accept, share * np.quantile(same, 0.05) + (1 - share) * settings.match.reject)
+        gaps = gaps[pairs.same & np.isfinite(gaps)]
+        tolerance = max(0.07, 3 * np.sqrt(np.mean(gaps**2))) if len(gaps) >= 10 else settings.match.height_tolerance
+    else:
+        ignore, new = paper_thresholds(1 - same, 1 - different)
+        # The series has no new threshold for t_i to cross.
+        accept, reject = (same.mean() - same.std(),) * 2 if rule == "series" else (1 - ignore, 1 - new)
+        gaps = gaps[pairs.different & np.isfinite(gaps)]
+        tolerance = gaps.mean() if len(gaps) and settings.match.height_tolerance else settings.match.height_tolerance
+    learnt = {
+        "match.accept": np.clip(accept, 0, 1),
+        "match.reject": np.clip(reject, 0, 1),
+        "match.height_tolerance": min(tolerance, 3),
+    }
+    return {key: round(float(value), 4) for key, value in learnt.items()}
+
+
+def learn_cascade(examples: Sequence[Example], pairs: Pairs, features: FeatureSet, texture: bool) -> list[Member]:
+    means = Views.joined([example.views.average() for example in examples])
+    return train_cascade(features.distances(means, means), pairs.same, pairs.different, texture)
+
+
+def cascade_settings(members: Sequence[Member]) -> dict[str, str]:
+    columns = {"weights": "weight", "same": "same", "different": "different"}
+    values = {
+        f"cascade.{key}": ", ".join(f"{getattr(m, field):.4g}" for m in members) for key, field in columns.items()
+    }
+    return {"cascade.members": ", ".join(member.name for member in members)} | values

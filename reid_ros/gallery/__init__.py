@@ -1,0 +1,1 @@
+"""People and their albums, in memory and in a file."""

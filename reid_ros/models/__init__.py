@@ -1,0 +1,1 @@
+"""The ONNX loader and the bundled models."""

@@ -1,0 +1,1 @@
+"""A network of cameras that share one gallery."""

@@ -1,0 +1,95 @@
+"""The shared gallery's side of a camera network: one identifier, fed by many cameras' reports."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
+
+import numpy as np
+
+from reid_ros.appearance.views import Crop, Descriptor
+from reid_ros.gallery.events import Event
+from reid_ros.identity.identifier import Identifier
+from reid_ros.identity.records import Verdict
+from reid_ros.multicamera.protocol import TIMEOUT, Reply, Report
+
+MOST_CAMERAS = 256
+
+
+@dataclass
+class Link:
+    session: str
+    heard: float
+    epoch: str = field(default_factory=lambda: uuid4().hex)
+    number: int = 0
+    outbox: deque[Event] = field(default_factory=lambda: deque(maxlen=1000))
+
+
+class Hub:
+    def __init__(self, identifier: Identifier, descriptor: Descriptor) -> None:
+        self.identifier, self._descriptor = identifier, descriptor.name
+        self._shape = descriptor.describe([Crop(np.zeros((128, 64, 3), np.uint8))]).parts.shape
+        self.links: dict[str, Link] = {}
+        self._events: list[Event] = []
+
+    def advance(self, seconds: float) -> None:
+        self.identifier.advance(seconds)
+        for camera, link in list(self.links.items()):
+            if self.identifier.gallery.now - link.heard > TIMEOUT:
+                self.identifier.observe(camera, [])
+                del self.links[camera]
+
+    def receive(self, report: Report) -> Reply:
+        if refusal := self._refusal(report):
+            return Reply(report.session, "", 0, refusal=refusal)
+        now, verdicts = self.identifier.gallery.now, {}
+        link = self.links.setdefault(report.camera, Link(report.session, now))
+        link.heard = now
+        # A camera that has not heard of this epoch may be holding back looks that it thinks are known here.
+        if report.epoch == link.epoch:
+            verdicts = self._observe(report, link.number)
+            link.number = max(link.number, report.number)
+        self._collect_events()
+        events = list(link.outbox)
+        link.outbox.clear()
+        return Reply(link.session, link.epoch, link.number, verdicts, events, self.identifier.size)
+
+    def _refusal(self, report: Report) -> str:
+        if report.descriptor != self._descriptor:
+            return (
+                f"camera '{report.camera}' and the gallery node use different appearance models; see appearance.model"
+            )
+        if report.camera in self.links and self.links[report.camera].session != report.session:
+            return f"another camera is called '{report.camera}': each needs its own camera.name"
+        if report.camera not in self.links and len(self.links) >= MOST_CAMERAS:
+            return f"the gallery node already has {MOST_CAMERAS} cameras"
+        for look in (look for _, looks in report.tracks for _, look in looks):
+            numbers = np.r_[look.view.parts.ravel(), look.view.weights.ravel(), look.quality]
+            if (
+                look.view.parts.shape != self._shape
+                or not (np.abs(numbers) <= 1.01).all()
+                or not min(look.quality, look.seconds) > 0
+            ):
+                return f"camera '{report.camera}' sent a malformed view"
+        return ""
+
+    def _observe(self, report: Report, known: int) -> dict[int, Verdict]:
+        """Plays the new looks in the order in which they were taken, one a track at a time."""
+        queues = [deque(item for item in looks if item[0] > known) for _, looks in report.tracks]
+        while True:
+            first = min((queue[0][0] for queue in queues if queue), default=0)
+            looks = [queue.popleft()[1] if queue and queue[0][0] == first else None for queue in queues]
+            sightings = [replace(sighting, look=look) for (sighting, _), look in zip(report.tracks, looks, strict=True)]
+            verdicts = self.identifier.observe(report.camera, sightings)
+            if not any(queues):
+                return {sighting.track_id: verdicts[sighting.track_id] for sighting in sightings}
+
+    def _collect_events(self) -> None:
+        events = self.identifier.take_events()
+        self._events += events
+        for camera, link in self.links.items() if events else ():
+            link.outbox.extend(event for event in events if event.camera in ("", camera))
+
+    def take_events(self) -> list[Event]:
+        self._collect_events()
+        events, self._events = self._events, []
+        return events

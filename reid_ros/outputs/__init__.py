@@ -1,0 +1,1 @@
+"""Messages, files, video and the report."""

@@ -1,0 +1,1 @@
+"""The methods of the two papers, as other parts at the same seams."""

@@ -1,0 +1,1 @@
+"""Møgelmose, Bahnsen and Moeslund 2015."""

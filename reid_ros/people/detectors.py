@@ -1,0 +1,58 @@
+"""Detectors that run an ONNX model: the bundled one, and the YOLO family."""
+
+from functools import lru_cache, partial
+
+import cv2
+import numpy as np
+
+from reid_ros.camera.scene import ROWS_WITH_DEPTH, Scene
+from reid_ros.errors import InputError
+from reid_ros.models.loader import Model
+from reid_ros.people.detection import Detection, merged
+
+
+class ColorDepthDetector:
+    """The model that training/train_detector.py makes."""
+
+    def __init__(self, model: Model) -> None:
+        # Two, since frames with and without depth can alternate, and have grids of different sizes.
+        self._sized = lru_cache(2)(partial(Model, str(model.path), model.runtime))
+        self._sized(width=ROWS_WITH_DEPTH * 4 // 3, height=ROWS_WITH_DEPTH)
+
+    def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
+        model = self._sized(width=scene.size[0], height=scene.size[1])
+        rows = model(np.array([cv2.split(scene.color)], np.float32), scene.depth[None, None])[0][0]
+        rows = rows[rows[:, 4] > threshold]
+        rows[:, :4] /= scene.scale
+        if scene.frame.depth is None:
+            rows[:, 5] = np.nan
+        return merged(rows, scene)
+
+
+class YoloDetector:
+    """YOLOX gives cells × (box, objectness, classes); YOLOv8 and 11 give (box, classes) × cells. Class 0: person."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._size = model, model.image_size(640, 480)
+        width, height = self._size
+        self._cells = np.array([(x, y, s) for s in (8, 16, 32) for y in range(height // s) for x in range(width // s)])
+        output = model(np.full((1, 3, height, width), 0.5))[0]
+        self._yolox = output.ndim == 3 and output.shape[1] == len(self._cells) and output.shape[2] > 5
+        if not self._yolox and not (output.ndim == 3 and output.shape[2] == len(self._cells) and output.shape[1] > 4):
+            raise InputError(f"{model.path} is not a YOLOX or YOLOv8/11 detector: its output has shape {output.shape}")
+        # YOLOX can be exported with its boxes in pixels or as offsets from their cells.
+        self._offsets = self._yolox and np.median(output[0, :, 0]) < width / 8
+
+    def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
+        scale = float(min(self._size / scene.bounds[:2]))
+        small = cv2.resize(scene.frame.color, None, fx=scale, fy=scale)
+        canvas = np.full((self._size[1], self._size[0], 3), 114, np.uint8)
+        canvas[: small.shape[0], : small.shape[1]] = small
+        output = self._model(cv2.dnn.blobFromImage(canvas, 1 if self._yolox else 1 / 255, swapRB=self._yolox))[0][0]
+        scores = output[:, 4] * output[:, 5] if self._yolox else output[4]
+        keep = scores > threshold
+        boxes, cells = (output if self._yolox else output.T)[keep, :4].astype(float), self._cells[keep]
+        if self._offsets:
+            boxes = np.c_[boxes[:, :2] + cells[:, :2], np.exp(boxes[:, 2:])] * cells[:, 2:]
+        corners = np.c_[boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2] / scale
+        return merged(np.c_[corners, scores[keep], np.full((len(boxes), 2), np.nan)], scene)

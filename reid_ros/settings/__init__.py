@@ -1,0 +1,185 @@
+"""Typed settings: the one source of ROS parameters, YAML files, --set and the parameter table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from typing import Any
+
+from reid_ros.errors import InputError, suggestion
+from reid_ros.settings.file import read_settings_file
+from reid_ros.settings.spec import Spec, setting, specs
+from reid_ros.streams.drivers import DRIVERS
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    driver: str = setting("kinect_ros2", "Driver preset: its topics and nominal calibration.", choices=tuple(DRIVERS))
+    name: str = setting("camera", "Name of this camera in messages; unique within a camera network.")
+    color_topic: str = setting("", "Colour topic, instead of the preset's. In a bag, picks one of several.")
+    depth_topic: str = setting("", "Depth topic, instead of the preset's; 'none' for a camera without depth.")
+    transport: str = setting("auto", "Image transport; auto prefers raw.", choices=("auto", "raw", "compressed"))
+
+
+@dataclass(frozen=True)
+class DetectorSettings:
+    model: str = setting(
+        "bundled", "bundled, hog, background, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file."
+    )
+    threshold: float = setting(
+        0.5, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
+    )
+    interval: float = setting(
+        0.12, "Seconds between detections; depth follows people in between. Lower costs CPU.", (0.0, 2.0), live=True
+    )
+    size: int = setting(
+        0,
+        "Rows of the working image; more finds smaller people and costs CPU. 0 is 192, or 256 without depth.",
+        (0, 1088),
+    )
+
+
+@dataclass(frozen=True)
+class SegmenterSettings:
+    method: str = setting("slab", "An upright slab of depth, or a flood fill.", choices=("slab", "flood"))
+    floor_points: str = setting("", "For flood: x, y of six or more colour pixels on the floor; empty finds the floor.")
+    floor_tolerance: float = setting(0.15, "For flood: metres of depth within which a pixel is floor.", (0.0, 2.0))
+
+
+@dataclass(frozen=True)
+class TrackerSettings:
+    timeout: float = setting(
+        3.0, "Seconds that a hidden person keeps their track; at least two frames.", (0.1, 30.0), live=True
+    )
+
+
+@dataclass(frozen=True)
+class AppearanceSettings:
+    model: str = setting(
+        "bundled",
+        "bundled, bundled-1, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file.",
+    )
+    color_space: str = setting("hs", "For the histogram descriptor.", choices=("rgb", "hs", "xz"))
+
+    @property
+    def is_embedding(self) -> bool:
+        """An embedding can be compared view by view. The papers' descriptors need a whole pass."""
+        return self.model not in ("histogram", "cascade")
+
+
+@dataclass(frozen=True)
+class CascadeSettings:
+    members: str = setting("", "The cascade's descriptors. reid-ros calibrate writes this and the next three.")
+    weights: str = setting("", "Each member's AdaBoost weight.")
+    same: str = setting("", "Each member's mean distance between images of one person.")
+    different: str = setting("", "Each member's mean distance between different people.")
+    texture: bool = setting(False, "Whether training may add texture descriptors to the colour ones.")
+
+
+@dataclass(frozen=True)
+class MatchSettings:
+    rule: str = setting(
+        "online",
+        "online decides while someone is in view; the others when they have left.",
+        choices=("online", "mean", "series"),
+    )
+    height_measure: str = setting(
+        "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
+    )
+    accept: float = setting(
+        0.66, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
+    )
+    reject: float = setting(
+        0.5,
+        "Similarity below which someone is new at once. Lower gives fewer duplicates, later.",
+        (0.0, 1.0),
+        live=True,
+    )
+    height_tolerance: float = setting(
+        0.1, "Metres of difference in height that rule a person out; 0 ignores height.", (0.0, 3.0), live=True
+    )
+    patience: float = setting(
+        1.5, "Seconds of good views after which someone between the two thresholds is new.", (0.0, 3600.0), live=True
+    )
+
+
+@dataclass(frozen=True)
+class GallerySettings:
+    expiry: float = setting(600.0, "Seconds since last seen after which a person is forgotten.", (0.1, 1e9), live=True)
+    path: str = setting("", "SQLite file that keeps the gallery across restarts; empty keeps it in memory only.")
+    node: str = setting(
+        "", "Node only: the gallery node of a camera network, such as /reid_gallery; empty for its own."
+    )
+    max_people: int = setting(
+        10_000, "When full, the longest unseen person who is neither kept nor in view goes.", (1, 100_000), live=True
+    )
+    enrol: bool = setting(True, "Whether strangers are enrolled; if not, only known people get an id.", live=True)
+
+
+@dataclass(frozen=True)
+class RuntimeSettings:
+    threads: int = setting(1, "Threads for each network.", (1, 64))
+    provider: str = setting("CPUExecutionProvider", "ONNX Runtime provider, such as CUDAExecutionProvider.")
+
+
+@dataclass(frozen=True)
+class Settings:
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    detector: DetectorSettings = field(default_factory=DetectorSettings)
+    segmenter: SegmenterSettings = field(default_factory=SegmenterSettings)
+    tracker: TrackerSettings = field(default_factory=TrackerSettings)
+    appearance: AppearanceSettings = field(default_factory=AppearanceSettings)
+    cascade: CascadeSettings = field(default_factory=CascadeSettings)
+    match: MatchSettings = field(default_factory=MatchSettings)
+    gallery: GallerySettings = field(default_factory=GallerySettings)
+    runtime: RuntimeSettings = field(default_factory=RuntimeSettings)
+    target_frame: str = setting("", "Node only: TF frame to track and report in; empty is the colour optical frame.")
+    autostart: bool = setting(True, "Node only: configure and activate without waiting for a lifecycle manager.")
+
+    def __post_init__(self) -> None:
+        for spec in SPECS.values():
+            spec.parse(self[spec.key])
+
+    def __getitem__(self, key: str) -> Any:
+        section, _, name = key.rpartition(".")
+        return getattr(getattr(self, section) if section else self, name)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str] | None = None, overrides: Mapping[str, object] | None = None) -> "Settings":
+        """The defaults, then a YAML file, then `overrides` by dotted key."""
+        return cls().updated({**(read_settings_file(path) if path else {}), **(overrides or {})})
+
+    def updated(self, values: Mapping[str, object]) -> "Settings":
+        """A copy with these dotted keys changed. Values may be text."""
+        changes: dict[str, Any] = {}
+        for key, value in values.items():
+            if key not in SPECS:
+                raise InputError(f"unknown setting '{key[:80]}'{suggestion(key[:80], SPECS)}")
+            section, _, name = key.rpartition(".")
+            parsed = SPECS[key].parse(value)
+            if section:
+                changes[section] = replace(changes.get(section, getattr(self, section)), **{name: parsed})
+            else:
+                changes[name] = parsed
+        result = replace(self, **changes)
+        if result.match.reject > result.match.accept:
+            raise InputError(
+                f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
+            )
+        if result.match.rule == "online" and not result.appearance.is_embedding:
+            raise InputError(f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'")
+        if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
+            raise InputError(
+                "with gallery.node, match.rule must be online, and gallery.path belongs to the gallery node"
+            )
+        if not 0 < len(result.camera.name) <= 64:
+            raise InputError("camera.name must have 1 to 64 characters")
+        return result
+
+    def check_live(self, changed: "Settings") -> None:
+        """Refuses a change that a running pipeline cannot take."""
+        for key, spec in SPECS.items():
+            if not spec.live and changed[key] != self[key]:
+                raise InputError(f"{key} cannot change while running")
+
+
+SPECS: dict[str, Spec] = specs(Settings)

@@ -1,0 +1,1 @@
+"""From drivers' messages to frames: topics, presets, decoding, pairing and checks."""
