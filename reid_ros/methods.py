@@ -60,9 +60,8 @@ def make_descriptor(settings: Settings) -> Descriptor:
 
 def make_identifier(settings: Settings, descriptor: Descriptor) -> Identifier:
     gallery = StoredGallery(Path(settings.gallery.path), descriptor.name) if settings.gallery.path else Gallery()
-    gallery.matcher.gain = descriptor.gain
     return (
-        OnlineIdentifier(settings, gallery)
+        OnlineIdentifier(settings, gallery, descriptor.gain)
         if settings.match.rule == "online"
         else EndOfPassIdentifier(settings, gallery, descriptor)
     )

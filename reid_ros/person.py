@@ -32,7 +32,7 @@ class Person:
     @staticmethod
     def of(track: Track, verdict: Verdict, stamp: float, now: float) -> "Person":
         x1, y1, x2, y2 = track.body.box.tolist()
-        motion = None if isnan(track.body.position[0]) else track.motion
+        motion = None if isnan(track.body.position[0]) else track.world
         return Person(
             track.id,
             verdict.person_id,
@@ -42,7 +42,7 @@ class Person:
             verdict.name,
             (x1, y1, x2 - x1, y2 - y1),
             tuple(motion.position.tolist()) if motion else UNKNOWN,
-            tuple(motion.velocity.tolist()) if motion else UNKNOWN,
+            tuple(motion.velocity.tolist()) if motion and motion.updates else UNKNOWN,
             track.height,
             stamp - (now - track.started if isnan(verdict.first_age) else verdict.first_age),
             stamp - (now - track.seen),

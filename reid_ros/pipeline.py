@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from reid_ros.appearance.observer import Observer
-from reid_ros.appearance.quality import Look
+from reid_ros.appearance.observer import Observer, Sitting
+from reid_ros.appearance.quality import Look, qualities
+from reid_ros.camera.change import ChangeMeter
 from reid_ros.appearance.views import Descriptor
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame
@@ -24,6 +26,7 @@ from reid_ros.person import Person
 from reid_ros.settings import Settings
 
 WEAK = 0.5  # of the threshold: detections this weak can still continue a track
+SHORTEST_LOOK = 0.1  # seconds that a first view stands for
 SLOWEST = 2.5  # seconds between frames, beyond which the camera has paused
 
 
@@ -37,7 +40,8 @@ class Pipeline:
         self._detect, self._segment = make_detector(settings), make_segmenter(settings)
         self._floor, self._keyframes, self._tracker = FloorFinder(), Keyframes(), Tracker(self._segment)
         self._light = LightMeter()
-        self.observer = Observer(make_descriptor(settings), settings)
+        self._change = ChangeMeter()
+        self.observer = Observer(make_descriptor(settings), settings.appearance.is_embedding)
         self.identifier = identifier(settings, self.observer.descriptor)
         self.decisions: list[Person] = []
         self.events: list[Event] = []
@@ -57,23 +61,33 @@ class Pipeline:
     def step(self, frame: Frame, elapsed: float | None = None) -> list[Person]:
         """Everyone in view. `elapsed` is the time since the last call, where the stamps cannot be trusted for it."""
         self.decisions, self.events = [], []
-        settings, scene = self.settings, Scene(frame, self.settings.detector.size)
-        now, taken, bodies = self._begin(scene, elapsed), np.zeros(scene.size[::-1], bool), []
+        scene = Scene(frame, self.settings.detector.size)
+        now = self._begin(scene, elapsed)
         scene.floor = self._floor.floor
-        if keyframe := self._keyframes.due(frame, self._tracker.tracks, now, settings.detector.interval):
-            scene.light = self._light.update(scene, now)
-            if detections := self._detect(scene, WEAK * settings.detector.threshold):
-                scene.floor = self._floor.update(scene, now)
-            bodies = measure_all(scene, detections, self._segment, taken)
-        self.observer.begin(scene, bodies, settings.detector.threshold)
-        self._tracker.update(scene, bodies, now, settings.detector.threshold, self.observer.likeness)
+        taken = np.zeros(scene.size[::-1], bool)
+        keyframe = self._keyframes.due(frame, self._tracker.tracks, now, self.settings.detector.interval)
+        looks = self._look(scene, now, taken) if keyframe else {}
         self._tracker.follow(scene, now, self._previous, taken)
         if keyframe:
             self._tracker.drop_departed(scene, now)
-        named = {track_id for track_id, (_, verdict) in self._verdicts.items() if verdict.person_id}
-        looks = self.observer.looks(self._tracker.tracks, named, now, max(self._interval, 0.1))
         self._previous = now
         return self._identify(looks, in_view=True)
+
+    def _look(self, scene: Scene, now: float, taken: np.ndarray) -> dict[int, Look]:
+        """A keyframe: detect, measure and track, and describe the good views."""
+        threshold = self.settings.detector.threshold
+        scene.light = self._light.update(scene, now)
+        if detections := self._detect(scene, WEAK * threshold):
+            scene.floor = self._floor.update(scene, now)
+        bodies = measure_all(scene, detections, self._segment, taken)
+        boxes = [body.box for body in bodies] + [track.body.box for track in self._tracker.tracks]
+        change = self._change.update(scene, boxes)
+        worth = qualities(scene, bodies, threshold, self.settings.segmenter)
+        sitting = Sitting(self.observer.descriptor, scene, bodies, worth)
+        found = self._tracker.update(scene, change, bodies, now, threshold, partial(self.observer.likeness, sitting))
+        named = {track_id for track_id, (_, verdict) in self._verdicts.items() if verdict.person_id}
+        interval = max(self._interval, self.settings.detector.interval, SHORTEST_LOOK)
+        return self.observer.looks(sitting, self._tracker.tracks, found, named, now, interval)
 
     def wait(self, seconds: float) -> None:
         """Lets time pass without a frame: tracks end, and people expire."""
@@ -127,9 +141,11 @@ class Pipeline:
         tracks, measure = self.tracks, self.settings.match.height_measure
         shown = [track for track in tracks if track.seen == (now if in_view else self._previous)]
         sightings = [
-            Sighting(t.id, t in shown, looks.get(t.id) if t.sure else None, t.height_by(measure), now - t.contested < 1)
+            Sighting(t.id, t in shown, looks.get(t.id) if t.sure else None, t.height_by(measure), t.contested)
             for t in tracks
         ]
+        for track in tracks:
+            track.contested &= track.id not in looks
         verdicts = self.identifier.observe(self.settings.camera.name, sightings)
         before = {track.id: (track, Verdict()) for track in tracks} | self._verdicts
         for track_id, verdict in verdicts.items():

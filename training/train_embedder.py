@@ -13,7 +13,7 @@ from training.layers import backbone, conv, normalised, separable
 
 PARTS, SIZE, CHANNELS = 4, 48, 160
 # Head, top, legs and feet: how much each counts, and the share of a box at which it is half trusted.
-IMPORTANCE, HALF_SEEN = (0.44, 0.64, 0.56, 0.28), (0.012, 0.05, 0.035, 0.008)
+IMPORTANCE, HALF_SEEN = (0.38, 0.6, 0.58, 0.4), (0.012, 0.05, 0.035, 0.008)
 
 
 class Embedder(nn.Module):

@@ -16,6 +16,7 @@ from reid_ros.settings import SegmenterSettings
 DARKNESS = (6, 22)  # mean brightness of the image, from useless to enough
 SHOWN = (0.22, 0.6)  # squared weight of the parts in a view, from worthless to enough
 LEAST_QUALITY = 0.1
+LONGEST_LOOK = 0.6  # seconds that one view can stand for
 
 
 @dataclass
@@ -30,6 +31,11 @@ class Look:
     def worth(self) -> float:
         """Its quality, less for a view in which the descriptor found few body parts."""
         return self.quality * float(np.interp((self.view.weights**2).sum(), SHOWN, (0, 1)))
+
+    @property
+    def evidence(self) -> float:
+        """The seconds of good views that it amounts to."""
+        return self.worth * min(self.seconds, LONGEST_LOOK)
 
 
 def qualities(scene: Scene, bodies: Sequence[Body], threshold: float, segmenter: SegmenterSettings) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.errors import InputError
 from reid_ros.gallery.album import Album
-from reid_ros.identity.matcher import Matcher
+from reid_ros.identity.space import Space
 from reid_ros.papers.derbel.boosting import train_cascade
 from reid_ros.papers.derbel.cascade import FeatureSet, Member
 from reid_ros.papers.mogelmose.end_of_pass import nearest_in_each
@@ -43,10 +43,9 @@ class Pairs:
 def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule: str) -> list[np.ndarray]:
     """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
     if rule == "online":
-        matcher, albums = Matcher(descriptor.gain), [Album.of(e.views, 1.0, e.camera).compacted() for e in examples]
-        for index, album in enumerate(albums):
-            matcher.learn(index, album)
-        return [matcher.scores(album, albums)[None] for album in albums]
+        albums = [Album.of(example.views, 1.0, example.camera).compacted() for example in examples]
+        space = Space(albums, descriptor.gain)
+        return [space.fit(album, albums).scores[None] for album in albums]
     if rule == "series":
         return [nearest_in_each(descriptor, example.views, [other.views for other in examples]) for example in examples]
     means = Views.joined([descriptor.mean(example.views) for example in examples])

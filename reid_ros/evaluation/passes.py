@@ -49,6 +49,7 @@ class Outcome:
             "correct_decisions": (right_new + right) / float(table[:, :-1].sum()),
             "id_precision": right / (right + wrong) if right + wrong else np.nan,
             "id_recall": right / returns if returns else np.nan,
+            "strangers_misnamed": sum(run["strangers_misnamed"] for run in self.counts) / (table[:, :-1].sum() - returns),
             **dict(zip(OUTCOMES, table.mean(0).tolist(), strict=False)),
             **{f"{name}_sd": deviation for name, deviation in zip(OUTCOMES, table.std(0).tolist(), strict=False)},
             "t_i": ignore,
@@ -71,17 +72,20 @@ def walk_past(identifier: Identifier, example: Example, track_id: int) -> Verdic
 def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descriptor, outcome: Outcome) -> None:
     identifier, count = make_identifier(settings.updated({"gallery.path": ""}), descriptor), Counter[str]()
     owners: dict[int, str] = {}
+    came: set[str] = set()
     for track_id, example in enumerate(examples):
         verdict = walk_past(identifier, example, track_id)
+        stranger = example.person not in came
+        came.add(example.person)
         if not verdict.person_id:
             count["ignored"] += 1
             continue
-        if verdict.status == Status.NEW:
-            right, kind = example.person not in owners.values(), "new"
-            owners[verdict.person_id] = example.person
-        else:
-            right, kind = owners.get(verdict.person_id) == example.person, "id"
-        count[f"{'correct' if right else 'wrong'}_{kind}"] += 1
+        # Someone who has come before is not new, even if their first pass was misnamed or ignored.
+        known = verdict.person_id in owners
+        right = owners[verdict.person_id] == example.person if known else stranger
+        owners.setdefault(verdict.person_id, example.person)
+        count[f"{'correct' if right else 'wrong'}_{'id' if known else 'new'}"] += 1
+        count["strangers_misnamed"] += stranger and known
         outcome.confidences.append((verdict.confidence, right))
     count["returns"] = len(examples) - len({example.person for example in examples})
     outcome.counts.append(count)

@@ -1,9 +1,9 @@
 """The people who are remembered. It reads no clock: `now` is the time that it has been told has passed."""
 
-from collections import OrderedDict
-from collections.abc import Container, Iterable
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 from math import isnan, nan
 from uuid import uuid4
 
@@ -11,7 +11,7 @@ from reid_ros.errors import InputError
 from reid_ros.gallery.album import Album
 from reid_ros.gallery.events import Event, EventType
 from reid_ros.gallery.index import Index
-from reid_ros.identity.matcher import REMEMBERED, Matcher
+from reid_ros.appearance.views import Views, blend
 
 LONGEST_NAME = 200
 MOST_COMPANIONS = 32
@@ -43,11 +43,11 @@ class Entry:
 class Gallery:
     def __init__(self) -> None:
         self.now, self.next_id = 0.0, 1
-        self.people: dict[int, Entry] = {}
+        self.people: dict[int, Entry] = {}  # in the order in which their albums last changed
         self.events: list[Event] = []
         self.fault = ""  # why people are not being saved
-        self.matcher, self._index = Matcher(), Index()
-        self._unlearnt: dict[int, Entry] = {}
+        self.known_to = Counter[str]()  # how many people each camera has views of
+        self._index = Index()
         self._unindexed: dict[int, Entry] = {}
         self._by_age: OrderedDict[int, Entry] = OrderedDict()  # those who can expire, longest unseen first
 
@@ -68,13 +68,17 @@ class Gallery:
 
     def _admit(self, entry: Entry) -> None:
         self.people[entry.id] = entry
+        self.known_to.update(set(entry.album.cameras))
         if not entry.kept:
             self._by_age[entry.id] = entry
-        self._unlearnt[entry.id] = self._unindexed[entry.id] = entry
+        self._unindexed[entry.id] = entry
 
     def update(self, entry: Entry, album: Album) -> None:
+        self.known_to.subtract(set(entry.album.cameras))
+        self.known_to.update(set(album.cameras))
         entry.album = album
-        self._unlearnt[entry.id] = self._unindexed[entry.id] = entry
+        self.people[entry.id] = self.people.pop(entry.id)
+        self._unindexed[entry.id] = entry
         self._changed(entry)
 
     def seen(self, entry: Entry) -> None:
@@ -83,19 +87,21 @@ class Gallery:
             self._by_age.move_to_end(entry.id)
         self._changed(entry)
 
-    def nearest(self, album: Album, count: int) -> list[Entry]:
-        """The matcher and the index catch up only when they are needed."""
-        for entry in list(self._unlearnt.values())[-10 * REMEMBERED :]:
-            self.matcher.learn(entry.id, entry.album)
-        self._unlearnt = {}
+    def latest(self, count: int) -> list[Entry]:
+        """Those whose albums changed last, in that order."""
+        return list(islice(reversed(self.people.values()), count))[::-1]
+
+    def companions_of(self, entry: Entry) -> list[Entry]:
+        return [self.people[person_id] for person_id in entry.companions if person_id in self.people]
+
+    def nearest(self, query: Callable[[], Views], count: int) -> list[Entry]:
+        """Neither the query nor the index is needed until there are more than `count` people."""
         if len(self.people) <= count:
             return list(self.people.values())
-        entries, self._unindexed = list(self._unindexed.values()), {}
-        for batch in (entries[start : start + 256] for start in range(0, len(entries), 256)):
-            means = self.matcher.prepared([entry.album for entry in batch])[1]
-            for row, entry in enumerate(batch):
-                self._index.put(entry.id, means[row])
-        return [self.people[person_id] for person_id in self._index.nearest(self.matcher.mean(album), count)]
+        for entry in self._unindexed.values():
+            self._index.put(entry.id, blend(entry.album.views, entry.album.masses))
+        self._unindexed = {}
+        return [self.people[person_id] for person_id in self._index.nearest(query(), count)]
 
     def rename(self, person_id: int, name: str, keep: bool) -> None:
         entry = self[person_id]
@@ -115,7 +121,9 @@ class Gallery:
         target.first_seen = min(target.first_seen, source.first_seen)
         target.last_seen = max(target.last_seen, source.last_seen)
         target.measure(source.height)
-        target.meet(source.companions)
+        target.meet(source.companions - {target_id})
+        for companion in self.companions_of(source):
+            companion.meet({target_id} - {companion.id})
         self.update(target, target.album.joined(source.album).compacted())
         self.remove(source, EventType.MERGED, target_id)
         if target.last_seen == self.now and not target.kept:
@@ -129,11 +137,10 @@ class Gallery:
 
     def remove(self, entry: Entry, why: EventType, merged_into: int | None = None) -> None:
         del self.people[entry.id]
+        self.known_to.subtract(set(entry.album.cameras))
         self._by_age.pop(entry.id, None)
-        self._unlearnt.pop(entry.id, None)
         self._unindexed.pop(entry.id, None)
         self._index.remove(entry.id)
-        self.matcher.forget(entry.id)
         self.events.append(entry.event(why, merged_into=merged_into))
         self._changed(entry, urgent=True)
 

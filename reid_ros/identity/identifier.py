@@ -99,12 +99,14 @@ class Identifier(ABC):
             self._drop_the_forgotten(passes)
 
     def merge(self, source_id: int, target_id: int) -> None:
+        source = self.gallery[source_id]
         self.gallery.merge(source_id, target_id)
         target = self.gallery[target_id]
         for passes in self.passes.values():
             for current in list(passes.values()):
-                if source_id in current.companions:
-                    current.companions.add(target_id)
+                for claims in (current.claims, *current.rivals.values()):
+                    if source in claims:
+                        claims[target] = claims.pop(source) + claims.get(target, 0.0)
                 if current.person and current.person.id in (source_id, target_id):
                     self._name(current, target, Status.REIDENTIFIED, current.confidence)
 
@@ -116,7 +118,7 @@ class Identifier(ABC):
     def _end(self, ended: Pass) -> None:
         self._conclude(ended)
         if ended.person:
-            ended.person.meet(ended.companions)
+            ended.person.meet(ended.companions() - {ended.person.id})
             self.gallery.events.append(ended.person.event(EventType.LEFT, ended.camera))
 
     def _name(self, current: Pass, person: Entry, status: Status, confidence: float) -> None:

@@ -1,12 +1,14 @@
 """What is known of one track on its way past a camera."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import nan
 
-from reid_ros.appearance.quality import Look
 from reid_ros.gallery.album import Album
-from reid_ros.gallery.memory import Entry
+from reid_ros.gallery.memory import MOST_COMPANIONS, Entry
+from reid_ros.identity.continuity import Doubt
 from reid_ros.identity.records import Status
+from reid_ros.identity.site import Claims
 
 
 @dataclass(eq=False)
@@ -16,11 +18,14 @@ class Pass:
     visible: bool = True
     album: Album | None = None
     evidence: float = 0.0  # seconds of good views
-    best_quality: float = 0.0
     height: float = nan
-    companions: set[int] = field(default_factory=set)
-    doubts: list[Look] = field(default_factory=list)  # latest views that did not fit, held out of the album
+    doubt: Doubt = field(default_factory=Doubt)
     splits: int = 0
+
+    # Those seen together share their claims, so that a name that is corrected no longer rules anyone out.
+    claims: Claims = field(default_factory=dict)
+    rivals: dict[object, Claims] = field(default_factory=dict)
+    token: object = field(default_factory=object)
 
     status: Status = Status.PENDING
     person: Entry | None = None
@@ -29,11 +34,32 @@ class Pass:
     score: float = nan
     runner_up: tuple[int | None, float] = (None, nan)
 
+    def claim(self, claims: Claims) -> None:
+        self.claims.clear()
+        self.claims.update(claims)
+
+    def meet(self, others: Iterable["Pass"]) -> None:
+        """Notes who else is in view. A track that may have jumped is no witness."""
+        for other in others:
+            if other is not self and other.visible and not other.doubt.looks:
+                self._note(other)
+                other._note(self)
+
+    def _note(self, other: "Pass") -> None:
+        self.rivals.pop(other.token, None)
+        self.rivals[other.token] = other.claims
+        if len(self.rivals) > MOST_COMPANIONS:
+            del self.rivals[next(iter(self.rivals))]
+
+    def companions(self) -> set[int]:
+        """The people who were more likely than not in view with it."""
+        return {entry.id for claims in self.rivals.values() for entry, odds in claims.items() if odds > 1}
+
     def unname(self) -> None:
-        self.status, self.person, self.confidence = Status.PENDING, None, nan
+        self.status = Status.PENDING
+        self.person = None
+        self.confidence = nan
 
     def restart(self, now: float) -> None:
         """The track has jumped to someone else."""
-        self.unname()
-        self.album, self.evidence, self.height, self.companions = None, 0.0, nan, set()
-        self.started, self.best_quality, self.splits = now, 0.0, self.splits + 1
+        vars(self).update(vars(Pass(self.camera, now, self.visible, splits=self.splits + 1)))

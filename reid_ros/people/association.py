@@ -1,51 +1,83 @@
-"""Which detection continues which track."""
+"""Which detection continues which track. Costs are negative log odds."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from reid_ros.people.body import Body
 from reid_ros.people.boxes import iou
-from reid_ros.people.track import Track
+from reid_ros.people.track import BOX_NOISE, Track
 
 # For tracks, and bodies by index: the log odds from appearance that each pair is one person.
 Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
+
+USUAL_HEIGHT = 1.7  # metres, which gives a box its scale where there is no depth
 FASTEST = 3.0  # m/s
-WORST = 5.0  # the cost above which a detection is someone else
-IMPOSSIBLE = 99.0
-OBVIOUS, RIVAL = 0.5, 3.0
+FREEDOM = 4.0  # of the Student distribution of surprises: people stop and turn far more than a bell curve allows
+OVERLAP = 2.0  # the cost of a box that does not overlap a sure prediction
+NEWCOMER = 6.0  # the cost above which a detection is someone else
+RIVAL = 3.0  # another pairing within this much makes a contest
+JUMP = 2.0  # and so does a surprise that costs this much
+UNWATCHED = 1.5  # seconds between frames in which one person can take another's place
 
 
-def motion_cost(tracks: Sequence[Track], bodies: Sequence[Body], now: float, focal: float) -> np.ndarray:
-    """Roughly a negative log likelihood, tracks × bodies. It works in metres, so one rule serves every frame rate."""
-    expected = np.array([track.predicted(now) for track in tracks])
+@dataclass(frozen=True)
+class Pairing:
+    track: Track
+    index: int  # of the body
+    contested: bool
+
+
+def motion_costs(
+    tracks: Sequence[Track], bodies: Sequence[Body], now: float, focal: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """For tracks × bodies, the cost of the surprise; and for each track, that of how vague its prediction is.
+
+    It works in metres, so that one rule serves every distance and frame rate.
+    """
+    expected = np.array([track.image.predicted(now) for track in tracks])
     found = np.array([[*body.box, body.distance] for body in bodies])
-    gap = np.array([[now - track.seen] for track in tracks])
-    unsure = np.array([[0.55 if track.detections > 1 else 1.0] for track in tracks])
-    a, b = expected[:, None], found[None]
-    tall = np.maximum(a[..., 3] - a[..., 1], 1), b[..., 3] - b[..., 1]
-    nearer = np.fmin(a[..., 4], b[..., 4])
-    metres = np.where(np.isnan(nearer), 1.7 / np.maximum(*tall), nearer / focal)  # in one pixel
-    shift = (b - a)[..., :4] * metres[..., None]
+    gap = np.array([[now - track.image.time] for track in tracks])
+    deviation = np.array([[track.image.deviation(now, BOX_NOISE)] for track in tracks])
+    before = expected[:, None]
+    heights = np.maximum(before[..., 3] - before[..., 1], 1), found[:, 3] - found[:, 1]
+    nearer = np.fmin(before[..., 4], found[:, 4]).clip(0.3)
+    pixel = np.where(np.isnan(nearer), USUAL_HEIGHT / np.maximum(*heights), nearer / focal)
+    shift = (found - before)[..., :4] * pixel[..., None]
     # Occlusion moves one side of a box and leaves the other.
-    across = np.minimum(np.abs(shift[..., 0] + shift[..., 2]) / 2, np.abs(shift[..., ::2]).min(-1) + 0.1)
+    across = np.minimum(np.abs(shift[..., 0] + shift[..., 2]) / 2, np.abs(shift[..., ::2]).min(-1) + BOX_NOISE)
     down = np.abs(shift[..., 1::2]).min(-1)
-    away = np.nan_to_num(np.abs(b - a)[..., 4], nan=-1) / np.maximum(1, np.nan_to_num(nearer) / 3)
-    away = np.where(away < 0, 0.6 * np.abs(np.log(tall[0] / tall[1])), away)
-    distance, spread = np.sqrt(across**2 + down**2 + away**2), 0.13 + unsure * np.minimum(gap, 2.5)
-    cost = 3.5 * np.log1p((distance / spread) ** 2 / 4) + 1.2 * np.log(spread / 0.13)
-    cost += (0.8 - iou(expected, found)) * 2 * np.exp(-gap / 0.4)
-    return np.where(distance < 0.8 + FASTEST * gap, cost, IMPOSSIBLE)
+    # Depth grows coarse with distance. Without it, a change of size says the same.
+    away = np.abs(found - before)[..., 4] / np.maximum(1, nearer / 2)
+    away = np.where(np.isnan(away), np.abs(np.log(heights[0] / heights[1])) / 2, away)
+    distance = np.sqrt(across**2 + down**2 + away**2)
+    surprise = (FREEDOM + 3) / 2 * np.log1p((distance / deviation) ** 2 / FREEDOM)
+    surprise += OVERLAP * (1 - iou(expected, found)) * (BOX_NOISE / deviation)
+    reachable = distance < USUAL_HEIGHT / 2 + FASTEST * gap
+    return np.where(reachable, surprise, np.inf), np.log(deviation / BOX_NOISE)
 
 
-def associate(cost: np.ndarray, tracks: Sequence[Track], likeness: Likeness) -> list[tuple[int, int, bool]]:
-    """Track, body, and whether geometry alone left doubt. Only doubtful bodies have their appearance computed."""
-    near = cost < cost.min(0) + RIVAL
-    plain = (cost < OBVIOUS) & (near.sum(0) == 1) & ((cost < OBVIOUS + RIVAL).sum(1, keepdims=True) == 1)
-    doubtful = np.flatnonzero(~plain.any(0) & (cost.min(0) < WORST + RIVAL))
+def associate(
+    tracks: Sequence[Track],
+    surprise: np.ndarray,
+    cost: np.ndarray,
+    watched: np.ndarray,
+    likeness: Likeness,
+) -> list[Pairing]:
+    """Appearance is computed, and has a say, only for bodies that no `watched` track has to itself."""
+    rivals = np.count_nonzero(cost < cost.min(0) + RIVAL, axis=0)
+    choices = np.count_nonzero(cost < cost.min(1, keepdims=True) + RIVAL, axis=1)
+    best = (cost == cost.min(0)) & (cost == cost.min(1, keepdims=True))
+    plain = best & (surprise < JUMP) & (rivals == 1) & ((choices == 1) & watched)[:, None]
+    doubtful = np.flatnonzero(~plain.any(0) & (cost.min(0) < NEWCOMER + RIVAL))
     if len(doubtful):
         cost = cost.copy()
         cost[:, doubtful] -= likeness(tracks, doubtful.tolist())
-    rows, columns = linear_sum_assignment(np.minimum(cost, WORST))
-    return [(r, c, not plain[r, c]) for r, c in zip(rows.tolist(), columns.tolist(), strict=True) if cost[r, c] < WORST]
+    rows, columns = linear_sum_assignment(np.minimum(cost, NEWCOMER))
+    return [
+        Pairing(tracks[row], column, contested=not plain[row, column])
+        for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
+        if cost[row, column] < NEWCOMER
+    ]

@@ -9,7 +9,11 @@ import numpy as np
 from reid_ros.camera.scene import Scene
 from reid_ros.people.boxes import area, overlap
 
-MOST_CANDIDATES, MOST_PEOPLE = 400, 40
+MOST_CANDIDATES, MOST_PEOPLE = 600, 40
+OVERLAP = 0.45  # intersection over union, above which two boxes are one person
+APART = 0.7  # or above this, if their distances differ
+INSIDE = 0.8  # of the smaller box
+LEVEL = 0.1  # of the better box's height
 
 
 @dataclass
@@ -36,9 +40,12 @@ def merged(rows: np.ndarray, scene: Scene) -> list[Detection]:
         shared, inside = common / (areas + areas[0] - common), common / np.minimum(areas, areas[0])
         gap = np.abs(rows[:, 5] - best[0, 5]) / (0.25 + 0.06 * best[0, 5])
         # Boxes at one distance are parts of one person; at different ones they may overlap a lot.
-        same = np.where(gap < 1, (shared > 0.45) | (inside > 0.85), shared > np.where(gap > 1.5, 0.7, 0.5))
+        # Without depth, a box within another is a part of it if their tops are level.
+        level = np.abs(rows[:, 1] - best[0, 1]) < LEVEL * (best[0, 3] - best[0, 1])
+        nested = (inside > INSIDE) & ((gap < 1) | (np.isnan(gap) & level))
+        same = nested | (shared > np.where(gap > 1.5, APART, OVERLAP))
         weights = rows[:, 4] ** 2 * (shared > 0.65) * same
         mean = weights @ rows / weights.sum()
-        found.append(Detection(mean[:4], float(best[0, 4]), float(mean[5]), float(mean[6])))
+        found.append(Detection(mean[:4], float(best[0, 4]), float(best[0, 5]), float(mean[6])))
         rows = rows[~same]
     return found

@@ -5,9 +5,11 @@ from functools import lru_cache, partial
 import cv2
 import numpy as np
 
-from reid_ros.camera.scene import ROWS_WITH_DEPTH, Scene
+from reid_ros.camera.scene import ROWS_WITH_DEPTH, Scene, shrink
 from reid_ros.errors import InputError
 from reid_ros.models.loader import Model
+from reid_ros.people.boxes import window
+from reid_ros.people.closer_look import HINT, CloserLook
 from reid_ros.people.detection import Detection, merged
 
 
@@ -18,15 +20,28 @@ class ColorDepthDetector:
         # Two, since frames with and without depth can alternate, and have grids of different sizes.
         self._sized = lru_cache(2)(partial(Model, str(model.path), model.runtime))
         self._sized(width=ROWS_WITH_DEPTH * 4 // 3, height=ROWS_WITH_DEPTH)
+        self._any_size = model
+        self._closer = CloserLook()
 
     def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
         model = self._sized(width=scene.size[0], height=scene.size[1])
-        rows = model(np.array([cv2.split(scene.color)], np.float32), scene.depth[None, None])[0][0]
-        rows = rows[rows[:, 4] > threshold]
+        rows = _found(model, scene.color, scene.depth, min(threshold, HINT))
         rows[:, :4] /= scene.scale
+        if chosen := self._closer.window(scene, rows):
+            box, size = chosen
+            color = shrink(scene.frame.color[window(box, scene.frame.color.shape[1::-1])], size)
+            depth = cv2.resize(scene.depth[window(box * scene.scale, scene.size)], size, interpolation=cv2.INTER_NEAREST)
+            closer = _found(self._any_size, color, depth, threshold)
+            closer[:, :4] = closer[:, :4] * np.tile((box[2:] - box[:2]) / size, 2) + np.tile(box[:2], 2)
+            rows = self._closer.combine(scene, box, rows, closer)
         if scene.frame.depth is None:
             rows[:, 5] = np.nan
-        return merged(rows, scene)
+        return merged(rows[rows[:, 4] > threshold], scene)
+
+
+def _found(model: Model, color: np.ndarray, depth: np.ndarray, threshold: float) -> np.ndarray:
+    rows = model(np.array([cv2.split(color)], np.float32), depth[None, None])[0][0]
+    return rows[rows[:, 4] > threshold]
 
 
 class YoloDetector:

@@ -1,27 +1,61 @@
-"""Position and velocity from noisy positions."""
+"""The motion model: how far to trust a prediction, and how far a measurement corrects it."""
+
+from dataclasses import dataclass
+from math import exp
 
 import numpy as np
 
-ACCELERATION = 1.2  # m²/s³: how briskly people change their velocity
-FIRST_SPEED = 1.2  # m/s, deviation
+SPEED = 1.0  # m/s: the deviation of a person's velocity along one axis
+STEADY_FOR = 2.5  # seconds over which a velocity lasts
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A Kalman filter's covariance of position and velocity, in metres. All axes are alike, so they share it."""
+
+    position: float
+    both: float = 0.0
+    velocity: float = SPEED**2
+
+    def after(self, seconds: float) -> "Spread":
+        """Velocity decays and is renewed at random, so that the spread of someone long hidden stays realistic."""
+        kept = exp(-seconds / STEADY_FOR)
+        travel = STEADY_FOR * (1 - kept)
+        wander = SPEED**2 * STEADY_FOR * (2 * seconds - travel * (3 - kept))
+        return Spread(
+            self.position + 2 * travel * self.both + travel**2 * self.velocity + wander,
+            kept * (self.both + travel * self.velocity) + SPEED**2 * travel * (1 - kept),
+            kept**2 * self.velocity + SPEED**2 * (1 - kept**2),
+        )
 
 
 class Motion:
-    """A constant-velocity Kalman filter. The three axes are alike, so they share one 2×2 covariance."""
+    """Any vector that moves with a person."""
 
-    def __init__(self, position: np.ndarray, now: float) -> None:
-        self.position, self.velocity = position, np.full(3, np.nan)
-        self._time, self._covariance = now, (0.003, 0.0, FIRST_SPEED**2)
+    def __init__(self, position: np.ndarray, now: float, noise: float) -> None:
+        self.position = position
+        self.velocity = np.zeros_like(position)
+        self.time = now
+        self.updates = 0
+        self._spread = Spread(noise**2)
 
-    def update(self, position: np.ndarray, now: float, noise: float) -> None:
-        dt, (pp, pv, vv) = now - self._time, self._covariance
-        if dt <= 0:
-            return
-        velocity = self.velocity if np.isfinite(self.velocity[0]) else np.zeros(3)
-        pp += 2 * dt * pv + dt**2 * vv + ACCELERATION * dt**3 / 3
-        pv += dt * vv + ACCELERATION * dt**2 / 2
-        vv += ACCELERATION * dt
-        predicted, total = self.position + velocity * dt, pp + noise**2
-        surprise = position - predicted
-        self.position, self.velocity = predicted + pp / total * surprise, velocity + pv / total * surprise
-        self._time, self._covariance = now, (pp - pp * pp / total, pv - pp * pv / total, vv - pv * pv / total)
+    def predicted(self, now: float) -> np.ndarray:
+        return self.position + self.velocity * (STEADY_FOR * (1 - exp((self.time - now) / STEADY_FOR)))
+
+    def deviation(self, now: float, noise: float) -> float:
+        """Of a measurement from the prediction, in metres."""
+        return (self._spread.after(now - self.time).position + noise**2) ** 0.5
+
+    def update(self, surprise: np.ndarray, now: float, noise: float, lasting: np.ndarray | None = None) -> None:
+        """`surprise` is the measurement less the prediction, and `lasting` the part of it that is movement."""
+        spread = self._spread.after(now - self.time)
+        total = spread.position + noise**2
+        gain = spread.position / total
+        self.position = self.predicted(now) + gain * surprise
+        self.velocity = self.velocity * exp((self.time - now) / STEADY_FOR)
+        self.velocity += spread.both / total * (surprise if lasting is None else lasting)
+        self._spread = Spread(
+            spread.position * (1 - gain), spread.both * (1 - gain), spread.velocity - spread.both**2 / total
+        )
+        self.time = now
+        self.updates += 1

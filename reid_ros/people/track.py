@@ -1,76 +1,92 @@
 """One person for as long as the camera keeps them in sight."""
 
 from collections import deque
-from math import exp, isnan, nan
+from math import isnan, nan
 
 import numpy as np
 
 from reid_ros.people.body import Body
 from reid_ros.people.motion import Motion
+from reid_ros.people.realness import NAMED, SHOWN
 
-STEADY_FOR = 0.7  # seconds over which a velocity still says where someone will be
-SMOOTHING = 0.12  # seconds
+BOX_NOISE = 0.08  # metres by which a box's sides jitter, with arms and legs
+POSITION_NOISE = 0.05
+HEIGHTS = 60  # the latest measurements, of which the height is a percentile
+STRIDE = 0.65  # people dip as they stride or look down, so their height is above the median
 SLIVER = 0.3  # width to height
+EDGE = 0.02  # of the image's size: a box this near to the border touches it
 
 
 class Track:
     def __init__(self, track_id: int, body: Body, now: float, pose: np.ndarray | None) -> None:
-        self.id, self.body, self.score = track_id, body, body.score
+        self.id = track_id
+        self.body = body
         self.started = self.seen = self.detected = now
-        self.clear = now  # when a detection last reached the threshold
-        self.detections, self.confirmed = 1, False
-        self.sure = False  # some detection has left no doubt that it is a person
-        self.contested = -np.inf  # when it could last have been mistaken for someone else
-        self.motion: Motion | None = None
-        self._drift = np.zeros(5)  # of the box's corners and the distance, a second
-        self._heights: deque[float] = deque(maxlen=60)
+        self.credit = 0.0  # see realness.py
+        self.confirmed = False
+        self.contested = False  # since its last view, it may have been mistaken for someone else
+        self.image = Motion(np.append(body.box, body.distance), now, BOX_NOISE)  # the box, and the distance
+        self.world: Motion | None = None
         self.height = nan
+        self._heights: deque[float] = deque(maxlen=HEIGHTS)
         self._border_heights = np.zeros(2)  # sum and count
         self._measure(body, now, pose)
 
-    def predicted(self, now: float) -> np.ndarray:
-        """The box and the distance."""
-        ahead = STEADY_FOR * (1 - exp((self.seen - now) / STEADY_FOR))
-        state = np.append(self.body.box, self.body.distance) + self._drift * ahead
-        state[4] = max(state[4], 0.3)
-        return state
+    @property
+    def sure(self) -> bool:
+        """Whether it is surely a person, and so may be named."""
+        return self.credit >= NAMED
+
+    def add_credit(self, credit: float) -> None:
+        self.credit = max(self.credit + credit, -NAMED)
+        self.confirmed = self.credit >= SHOWN or (self.confirmed and self.credit > 0)
 
     def update(self, body: Body, now: float, pose: np.ndarray | None, detected: bool) -> None:
-        if (dt := now - self.seen) > 0:
-            shift = (body.box - self.body.box) / dt
-            closing = (body.distance - self.body.distance) / dt
-            # Arms and legs move the sides back and forth; only the common movement lasts.
-            across, down = (shift[0] + shift[2]) / 2, min(shift[1], shift[3], key=abs)
-            drift = np.array([across, down, across, down, 0.0 if isnan(closing) else min(max(closing, -2), 2)])
-            self._drift += (drift - self._drift) * (1 - exp(-dt / SMOOTHING))
-        self.body, self.seen = body, now
+        measured = np.append(body.box, body.distance)
+        if isnan(self.image.position[4]):
+            self.image.position[4] = body.distance
+        surprise = np.nan_to_num(measured - self.image.predicted(now))
+        left, top, right, bottom, away = surprise.tolist()
+        # Arms, legs and occlusion move the sides back and forth; only their common movement lasts.
+        across = (left + right) / 2
+        down = min(top, bottom, key=abs)
+        self.image.update(surprise, now, BOX_NOISE, lasting=np.array([across, down, across, down, away]))
+        if isnan(body.distance):
+            self.image.position[4] = nan
+        self.body = body
+        self.seen = now
         if detected:
-            self.detected, self.detections = now, self.detections + 1
-            self.score += (body.score - self.score) / min(self.detections, 4)
+            self.detected = now
         self._measure(body, now, pose)
+
+    def coast(self, box: np.ndarray, now: float) -> None:
+        """Shows it where it should be, without learning anything from that."""
+        self.body = Body(box, self.body.score)
+        self.seen = now
 
     def _measure(self, body: Body, now: float, pose: np.ndarray | None) -> None:
         if not isnan(body.position[0]):
             position = body.position if pose is None else pose[:3, :3] @ body.position + pose[:3, 3]
-            if self.motion:
-                self.motion.update(position, now, 0.03 + 0.01 * body.distance)
+            if self.world:
+                self.world.update(position - self.world.predicted(now), now, POSITION_NOISE)
             else:
-                self.motion = Motion(position, now)
+                self.world = Motion(position, now, POSITION_NOISE)
         if not isnan(body.height):
             self._heights.append(body.height)
-            # People dip as they stride or look down, so their height is above the median.
-            self.height = sorted(self._heights)[int(0.65 * len(self._heights))]
+            self.height = sorted(self._heights)[int(STRIDE * len(self._heights))]
         if not isnan(body.border_height):
             self._border_heights += (body.border_height, 1)
 
     def leaving(self, bounds: np.ndarray) -> bool:
         """Whether it was last seen on its way out of the image, by a side or the bottom."""
-        (left, top, right, bottom), (width, height) = self.body.box.tolist(), bounds[:2].tolist()
-        across, down, brisk = self._drift[0], self._drift[1], 0.03 * width
+        left, top, right, bottom = self.body.box.tolist()
+        width, height = bounds[:2].tolist()
+        across, down = self.image.velocity[:2].tolist()
+        brisk = EDGE * width  # pixels a second
         # The last sliver of someone hardly moves, so it is enough that it does not come back in.
         outwards = -brisk if right - left < SLIVER * (bottom - top) else brisk
-        sideways = (left < 0.02 * width and across < -outwards) or (right > 0.98 * width and across > outwards)
-        return bool(sideways or (bottom > 0.98 * height and down > 2 * brisk))
+        sideways = (left < EDGE * width and across < -outwards) or (right > (1 - EDGE) * width and across > outwards)
+        return sideways or (bottom > (1 - EDGE) * height and down > 3 * brisk)
 
     def forget_height(self) -> None:
         self._heights.clear()

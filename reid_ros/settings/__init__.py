@@ -26,7 +26,7 @@ class DetectorSettings:
         "bundled", "bundled, hog, background, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file."
     )
     threshold: float = setting(
-        0.5, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
+        0.4, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
     )
     interval: float = setting(
         0.12, "Seconds between detections; depth follows people in between. Lower costs CPU.", (0.0, 2.0), live=True
@@ -86,11 +86,16 @@ class MatchSettings:
         "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
     )
     accept: float = setting(
-        0.66, "Similarity that names someone as a known person. Higher gives fewer wrong names.", (0.0, 1.0), live=True
+        0.7,
+        "Probability that names someone as a known person; a similarity in the papers' rules. "
+        "Higher gives fewer wrong names.",
+        (0.0, 1.0),
+        live=True,
     )
     reject: float = setting(
-        0.5,
-        "Similarity below which someone is new at once. Lower gives fewer duplicates, later.",
+        0.2,
+        "Probability of being known below which someone is new at once; a similarity in the papers' rules. "
+        "Lower gives fewer duplicates, later.",
         (0.0, 1.0),
         live=True,
     )

@@ -1,0 +1,93 @@
+"""The model of the evidence: how much more likely each known person is than a stranger.
+
+The answer depends on the site. Strangers are rare in a home and usual in a lobby, and people look the same on each
+return to one room, but not from room to room. So the model holds a belief over kinds of site, and updates it with
+every pass that ends.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reid_ros.identity.space import Fit
+
+# Scores in the site's space spread about one of three means. Since they spread alike, log odds are linear in the score.
+STRANGER = 0.04
+CHANGED = 0.46  # one person from another side, or in another light
+UNCHANGED = 0.75
+SPREAD = 0.15  # the deviation, for whole bodies that were seen for long
+GLIMPSE = 0.15  # seconds of good views at which evidence counts half
+
+# Heights that agree are weak evidence. The log odds fall with the fourth power of the gap, and by this at the tolerance.
+SAME_HEIGHT = 0.7
+WRONG_HEIGHT = 14.0
+
+# The kinds of site are every combination of these three.
+POPULATION = np.geomspace(1, 2e5, 44)  # how many people come here at all
+STEADINESS = np.array([0.1, 0.6, 0.93])  # how often a return looks unchanged
+LINGERING = np.array([0.02, 1.0, 5.0])  # how much likelier someone is to return to a camera than to try another
+
+GUESTS = 0.05  # strangers who still come when everyone is known, for each known person
+USUAL_POPULATION = 15.0  # before anything has been seen, within a factor of ten or so
+DRIFT = 0.1  # the chance, at each pass, that their number has moved a step: people become known, and parties begin
+
+
+@dataclass
+class Evidence:
+    """Likelihood ratios against a stranger: steadiness × candidates."""
+
+    ratios: np.ndarray
+
+    @staticmethod
+    def of(fit: Fit, seconds: float, height_gaps: np.ndarray | float = np.nan) -> "Evidence":
+        """`seconds` is of good views. `height_gaps` are in tolerances, and NaN where a height is unknown."""
+        settled = seconds / (seconds + GLIMPSE)
+        precision = settled * np.sqrt(fit.shared) / SPREAD**2
+        height = settled * np.nan_to_num(SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 4)
+        means = np.array([[CHANGED], [UNCHANGED]])
+        ratios = np.exp(precision * (means - STRANGER) * (fit.scores - (means + STRANGER) / 2) + height)
+        return Evidence(np.stack([1 - STEADINESS, STEADINESS], 1) @ ratios)
+
+
+@dataclass
+class Crowd:
+    """Who could have come: how many are known, how many of them to this camera, and which candidates are."""
+
+    known: int
+    known_here: int
+    here: np.ndarray
+
+
+class Habits:
+    """The belief over kinds of site: population × lingering × steadiness. It holds nothing about any one person."""
+
+    def __init__(self) -> None:
+        population = 1 / (1 + np.log10(POPULATION / USUAL_POPULATION) ** 4)
+        self.belief = population[:, None, None] * np.ones((len(LINGERING), len(STEADINESS)))
+        self.belief /= self.belief.sum()
+
+    @staticmethod
+    def _priors(crowd: Crowd) -> tuple[np.ndarray, np.ndarray]:
+        """At each kind of site, the chance that the next to come is a stranger, and that it is each candidate."""
+        elsewhere = crowd.known - crowd.known_here
+        lingering = LINGERING if elsewhere > 0 else np.ones_like(LINGERING)
+        here, away = np.minimum(lingering, 1), np.minimum(1 / lingering, 1)
+        unknown = (POPULATION[:, None] - crowd.known).clip(0) + GUESTS * (crowd.known + 1)
+        total = unknown + here * crowd.known_here + away * elsewhere
+        return unknown / total, np.where(crowd.here, here[:, None], away[:, None]) / total[..., None]
+
+    def odds(self, evidence: Evidence, crowd: Crowd) -> np.ndarray:
+        """Each candidate's odds against a stranger."""
+        stranger, each = self._priors(crowd)
+        belief = self.belief.reshape(-1, len(STEADINESS))
+        priors = belief.T @ each.reshape(len(belief), -1)
+        return (priors * evidence.ratios).sum(0) / (stranger.ravel() @ belief).sum()
+
+    def learn(self, evidence: Evidence, crowd: Crowd) -> None:
+        """Bayes' rule, over everyone whom the pass might have been: no decision is taken on trust."""
+        stranger, each = self._priors(crowd)
+        belief = self.belief * (stranger[..., None] + each @ evidence.ratios.T)
+        padded = np.concatenate([belief[:1], belief, belief[-1:]])
+        belief = (1 - 2 * DRIFT) * belief + DRIFT * (padded[:-2] + padded[2:])
+        # No kind of site is ever ruled out for good.
+        self.belief = (1 - DRIFT**3) * belief / belief.sum() + DRIFT**3 * Habits().belief

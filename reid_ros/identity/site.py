@@ -1,0 +1,97 @@
+"""Weighs a pass against the gallery, with all that has been learned of the site."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from reid_ros.gallery.album import Album
+from reid_ros.gallery.memory import Entry, Gallery
+from reid_ros.identity.evidence import Crowd, Evidence, Habits
+from reid_ros.identity.space import TEACHERS, Fit, Space
+
+SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
+TOGETHER = 2e-5  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
+
+Claims = dict[Entry, float]  # a pass's odds of being each person, if no other pass wanted that one
+
+
+@dataclass
+class Weighing:
+    """Whom a pass could be."""
+
+    people: list[Entry]
+    evidence: Evidence
+    crowd: Crowd
+    odds: np.ndarray  # against a stranger
+    claims: Claims
+
+    def probability(self, person: Entry | None) -> float:
+        """That the pass is this person, or for None a stranger."""
+        odds = self.odds[self.people.index(person)] if person in self.people else float(person is None)
+        return float(odds / (1 + self.odds.sum()))
+
+    def best(self, without: Entry | None = None) -> Entry | None:
+        ranked = (self.people[index] for index in np.argsort(-self.odds))
+        return next((person for person in ranked if person is not without), None)
+
+
+class Site:
+    def __init__(self, gallery: Gallery, gain: float = 1.0) -> None:
+        self.gallery = gallery
+        self.habits = Habits()
+        self._gain = gain
+        self._space = Space([], gain)
+        self._teachers: list[Entry] = []
+        self._news = 0
+
+    def note_change(self) -> None:
+        """Someone has been enrolled, or has taught the gallery something."""
+        self._news += 1
+
+    def space(self) -> Space:
+        """Learned again once an eighth of it is out of date, or has been forgotten."""
+        self._news += self._gone()
+        if 8 * self._news > len(self._teachers):
+            self._teachers = self.gallery.latest(TEACHERS)
+            self._space = Space([entry.album for entry in self._teachers], self._gain)
+            self._news = 0
+        return self._space
+
+    def _gone(self) -> int:
+        before = len(self._teachers)
+        self._teachers = [entry for entry in self._teachers if entry.id in self.gallery.people]
+        return before - len(self._teachers)
+
+    def weigh(
+        self,
+        album: Album,
+        seconds: float,
+        *,
+        height: float = nan,
+        tolerance: float = 0.0,
+        rivals: Collection[Claims] = (),
+        own: Entry | None = None,
+        holding: Entry | None = None,
+    ) -> Weighing:
+        """`rivals` were seen at the same time. `own` was made from this album, and `holding` is its name so far."""
+        space = self.space()
+        shortlist = self.gallery.nearest(lambda: space.query(album), SHORTLIST)
+        people = [entry for entry in dict.fromkeys([*shortlist, holding]) if entry and entry is not own]
+        fit = space.fit(album, [entry.album for entry in people]) if people else Fit(np.zeros(0), np.zeros(0))
+        gaps = np.abs(np.array([entry.height for entry in people]) - height) / (tolerance or nan)
+        evidence = Evidence.of(fit, seconds, gaps)
+        camera = album.cameras[-1]
+        crowd = Crowd(
+            known=len(self.gallery.people) - bool(own),
+            known_here=self.gallery.known_to[camera] - bool(own and camera in own.album.cameras),
+            here=np.array([camera in entry.album.cameras for entry in people], bool),
+        )
+        alone = self.habits.odds(evidence, crowd)
+        # One step of belief propagation shares the names out among those who are seen together.
+        wanted = np.array([sum(claims.get(entry, 0.0) for claims in rivals) for entry in people])
+        free = np.maximum(1 / (1 + wanted), TOGETHER)
+        odds = alone * free
+        claims = alone / (1 + (odds.sum() - odds).clip(0))
+        return Weighing(people, Evidence(evidence.ratios * free), crowd, odds, dict(zip(people, claims.tolist(), strict=True)))

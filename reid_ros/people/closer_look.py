@@ -1,0 +1,59 @@
+"""Chooses where to look again, at a larger scale, for people who are too small on the working grid."""
+
+import numpy as np
+
+from reid_ros.camera.scene import Scene
+from reid_ros.people.boxes import area, overlap
+
+ROWS = 416  # that the whole image would have at the larger scale
+SMALL = 70  # grid pixels of height under which the detector grows unsure
+SHARED = 1.3  # up to this many times that, both looks count
+HINT = 0.2  # the score at which something small is worth a closer look
+SWEEP = 24  # keyframes between closer looks at the whole image, which bounds their share of the time
+TILE = 32  # the detector halves its input five times
+
+
+class CloserLook:
+    def __init__(self) -> None:
+        self._found = np.zeros((0, 4))
+        self._looks = 0
+
+    def window(self, scene: Scene, rows: np.ndarray) -> tuple[np.ndarray, tuple[int, int]] | None:
+        """A box in the colour image, and the size to look at it in. `rows` are the first look's boxes and scores."""
+        zoom = min(ROWS / scene.bounds[1], 1.0)
+        if zoom < 1.25 * scene.scale[1]:
+            return None
+        self._looks += 1
+        small = (rows[:, 4] > HINT) & (_heights(rows) * scene.scale[1] < SMALL) & _whole(rows, scene)
+        boxes = np.r_[rows[small, :4], self._found]
+        self._found = self._found[:0]
+        if self._looks % SWEEP == 0:
+            boxes = np.array([[0, 0, *scene.bounds[:2]]])
+        if not len(boxes):
+            return None
+        # There must be room to walk, and for the rest of someone of whom only a part was found.
+        margin = 0.4 * SMALL / scene.scale[1]
+        low = (boxes[:, :2].min(0) - margin).clip(0)
+        high = np.minimum(boxes[:, 2:].max(0) + margin, scene.bounds[:2])
+        width, height = (TILE * np.maximum(np.round((high - low) * zoom / TILE), 2)).astype(int).tolist()
+        extent = np.minimum(np.array([width, height]) / zoom, scene.bounds[:2])
+        low = ((low + high - extent) / 2).clip(0, scene.bounds[:2] - extent)
+        return np.r_[low, low + extent].round(), (width, height)
+
+    def combine(self, scene: Scene, box: np.ndarray, first: np.ndarray, closer: np.ndarray) -> np.ndarray:
+        """Within `box`, the closer look speaks for the small, unless its edges cut them, and the first for the large."""
+        inner = (box > 0) & (box < scene.bounds)
+        cut = (inner & (np.abs(closer[:, :4] - box) < 2 / scene.scale[1])).any(1)
+        closer = closer[~cut & (_heights(closer) * scene.scale[1] < SHARED * SMALL)]
+        self._found = closer[(closer[:, 4] > 2 * HINT) & (_heights(closer) * scene.scale[1] < SMALL), :4]
+        replaced = (overlap(first, box[None])[:, 0] > 0.9 * area(first)) & (_heights(first) * scene.scale[1] < SMALL)
+        return np.r_[first[~replaced], closer]
+
+
+def _heights(rows: np.ndarray) -> np.ndarray:
+    return rows[:, 3] - rows[:, 1]
+
+
+def _whole(rows: np.ndarray, scene: Scene) -> np.ndarray:
+    """A short box at the top or the bottom of the image is a piece of someone near."""
+    return (rows[:, 1] > 1 / scene.scale[1]) & (rows[:, 3] < scene.bounds[1] - 1 / scene.scale[1])

@@ -1,0 +1,44 @@
+"""The evidence that a track is a living person, and not a coat, a poster or a screen.
+
+Each detection adds its score, less the threshold, to the track's credit. People move and are not flat, so both count
+too. Stillness only raises the bar: someone who sits quietly, and is plainly a person, is named all the same.
+"""
+
+import numpy as np
+
+from reid_ros.camera.change import Change
+from reid_ros.camera.scene import Scene
+from reid_ros.people.body import Body
+from reid_ros.people.boxes import window
+
+SHOWN = 0.12  # the credit from which a track is reported
+NAMED = 0.25  # and from which it may be named
+STIR = 0.1  # added for a box that stirs, and taken off one at rest
+RELIEF = 0.012  # metres from a plane, for each metre away, within which a surface is flat
+FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
+
+
+def credit(scene: Scene, change: Change, body: Body, threshold: float) -> float:
+    if is_flat(scene, body.box):
+        return -1.0
+    return body.score - threshold + STIR * change.stir(scene, body.box)
+
+
+def is_flat(scene: Scene, box: np.ndarray) -> bool:
+    """Whether one plane fills the box. Around and on a real person there is always relief."""
+    if scene.frame.depth is None:
+        return False
+    depth = scene.depth[window(box * scene.scale, scene.size)]
+    depth = depth[:: 1 + len(depth) // 16, :: 1 + depth.shape[1] // 12]
+    rows, columns = np.nonzero(depth)
+    known = depth[rows, columns]
+    if len(known) < max(0.9 * depth.size, 20) or known.min() > FARTHEST_FLAT:
+        return False
+    # On a plane, inverse depth is linear in the pixel's place. The second fit leaves out the frame's edge.
+    places = np.stack([rows, columns, np.ones(len(rows))], 1)
+    near = np.ones(len(known), bool)
+    for _ in range(2):
+        plane = np.linalg.lstsq(places[near], 1 / known[near], rcond=None)[0]
+        errors = np.abs(known * (places @ plane) - 1)
+        near = errors <= np.partition(errors, len(errors) * 4 // 5)[len(errors) * 4 // 5]
+    return bool(errors[near].max() < RELIEF)
