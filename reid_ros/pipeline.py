@@ -25,7 +25,7 @@ from reid_ros.people.tracker import Tracker
 from reid_ros.person import Person
 from reid_ros.settings import Settings
 
-WEAK = 0.5  # of the threshold: detections this weak can still continue a track
+WEAK = 0.6  # of the threshold: detections this weak can still continue a track
 SHORTEST_LOOK = 0.1  # seconds that a first view stands for
 SLOWEST = 2.5  # seconds between frames, beyond which the camera has paused
 
@@ -47,6 +47,7 @@ class Pipeline:
         self.events: list[Event] = []
         self.scene: Scene | None = None
         self._verdicts: dict[int, tuple[Track, Verdict]] = {}
+        self._announced: dict[int, tuple[Status, int | None]] = {}
         self._now = self._previous = self._interval = 0.0
 
     @property
@@ -152,9 +153,12 @@ class Pipeline:
             track, old = before[track_id]
             if verdict.splits > old.splits:
                 track.forget_height()
-            if verdict.status != Status.PENDING and verdict.key != old.key:
+                self._announced.pop(track_id, None)
+            if verdict.status != Status.PENDING and verdict.key != self._announced.get(track_id):
+                self._announced[track_id] = verdict.key
                 person = Person.of(track, verdict, stamp, now)
                 self.decisions.append(replace(person, last_seen=stamp - verdict.absence) if verdict.absence else person)
         self._verdicts = {track.id: (track, verdicts[track.id]) for track in tracks}
+        self._announced = {key: value for key, value in self._announced.items() if key in self._verdicts}
         self.events += self.identifier.take_events()
         return [Person.of(track, verdicts[track.id], stamp, now) for track in shown]

@@ -13,8 +13,15 @@ from reid_ros.people.body import Body
 from reid_ros.people.boxes import area, overlap
 from reid_ros.settings import SegmenterSettings
 
-DARKNESS = (6, 22)  # mean brightness of the image, from useless to enough
-SHOWN = (0.22, 0.6)  # squared weight of the parts in a view, from worthless to enough
+# Each pair runs from worthless to enough.
+DARKNESS = (6, 22)  # mean brightness of the image
+SHOWN = (0.1, 0.45)  # squared weight of the parts in a view; a head alone has 0.14, and legs 0.34
+SCORE = (-0.25, 0.1)  # the detector's, above its threshold
+PIXELS = (15, 80)  # of height
+UNHIDDEN = (0.0, 0.85)  # the share of the box that nobody nearer covers
+SLICE = (0.1, 0.5)  # metres of width, where a side of the image cuts the person
+EDGE = 0.015  # of the image's width
+
 LEAST_QUALITY = 0.1
 LONGEST_LOOK = 0.6  # seconds that one view can stand for
 
@@ -30,7 +37,7 @@ class Look:
     @cached_property
     def worth(self) -> float:
         """Its quality, less for a view in which the descriptor found few body parts."""
-        return self.quality * float(np.interp((self.view.weights**2).sum(), SHOWN, (0, 1)))
+        return self.quality * float(_ramp((self.view.weights**2).sum(), SHOWN))
 
     @property
     def evidence(self) -> float:
@@ -44,22 +51,25 @@ def qualities(scene: Scene, bodies: Sequence[Body], threshold: float, segmenter:
         return np.zeros(0)
     # Møgelmose 2015 models only the detections that its flood fill finds stable.
     outlined_only = segmenter.method == "flood" and scene.frame.depth is not None
-    boxes, distances = np.array([body.box for body in bodies]), np.array([body.distance for body in bodies])
-    scores, size = np.array([body.score for body in bodies]), boxes[:, 2:] - boxes[:, :2]
-    in_front = np.where(
-        np.isnan(distances - distances[:, None]), boxes[:, 3] > boxes[:, 3:], distances < distances[:, None]
-    )
-    hidden = (overlap(boxes, boxes) * in_front * (scores >= threshold)).sum(1) / area(boxes)
-    at_side = (boxes[:, 0] < 0.015 * scene.bounds[0]) | (boxes[:, 2] > 0.985 * scene.bounds[0])
-    width = np.where(np.isnan(distances), 0.9 * size[:, 0] / size[:, 1], size[:, 0] * distances / scene.intrinsics.fx)
-    at_end = (boxes[:, 1] < 0.015 * scene.bounds[1]) | (boxes[:, 3] > 0.985 * scene.bounds[1])
-    tall = np.where(np.isnan(distances), 0.5 * size[:, 1] / size[:, 0], size[:, 1] * distances / scene.intrinsics.fy)
+    boxes = np.array([body.box for body in bodies])
+    distances = np.array([body.distance for body in bodies])
+    margins = np.array([body.score - threshold for body in bodies])
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    unmeasured = np.isnan(distances - distances[:, None])
+    in_front = np.where(unmeasured, boxes[:, 3] > boxes[:, 3:], distances < distances[:, None])
+    hidden = (overlap(boxes, boxes) * in_front * (margins >= 0)).sum(1) / area(boxes)
+    at_side = (boxes[:, 0] < EDGE * scene.bounds[0]) | (boxes[:, 2] > (1 - EDGE) * scene.bounds[0])
+    # Without depth, someone at the side is taken to be near, and seen from the thighs up.
+    metres = np.where(np.isnan(distances), widths / heights, widths * distances / scene.intrinsics.fx)
     return (
-        np.interp(scores - threshold, [-0.1, 0.2], [0.05, 1])
-        * np.interp(size[:, 1], [25, 110], [0.05, 1])
-        * np.interp(hidden, [0.15, 0.9], [1, 0.1])
-        * np.where(at_side, np.interp(width, [0.15, 0.55], [0.05, 0.8]), 1)
-        * np.where(at_end, np.interp(tall, [0.4, 0.85], [0.05, 1]), 1)
-        * np.interp(max(cv2.mean(scene.color)), DARKNESS, [0, 1])
+        _ramp(margins, SCORE)
+        * _ramp(heights, PIXELS)
+        * _ramp(1 - hidden, UNHIDDEN)
+        * np.where(at_side, _ramp(metres, SLICE), 1)
+        * _ramp(max(cv2.mean(scene.color)), DARKNESS)
         * [not outlined_only or body.silhouette is not None for body in bodies]
     )
+
+
+def _ramp(values: np.ndarray | float, ends: tuple[float, float]) -> np.ndarray:
+    return np.interp(values, ends, (0, 1))

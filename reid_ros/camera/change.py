@@ -9,6 +9,7 @@ from reid_ros.camera.scene import Scene
 
 NOISE = 12  # grey levels by which a pixel can change without cause
 QUIET = 0.03  # the share of changed pixels up to which an area is at rest
+LIVELY = 0.12  # and by which it must outdo the room to be stirring
 CORNERS, FEWEST_CORNERS = 30, 6
 
 
@@ -18,12 +19,18 @@ class Change:
     changed: np.ndarray | None = None  # a mask at half the grid's size; None if there is nothing to compare with
     room: float = 1.0  # the share of changed pixels outside everyone's boxes
 
-    def stir(self, scene: Scene, box: np.ndarray) -> int:
+    def stir(self, scene: Scene, box: np.ndarray, others: list[np.ndarray]) -> int:
         """1 if the box changed much more than the room, -1 if it is at rest, and 0 if that cannot be told."""
         if self.changed is None:
             return 0
-        share = self.changed[_area(scene, box)].mean()
-        return 1 if share > 2 * (self.room + QUIET) else -1 if share < QUIET else 0
+        own = np.ones_like(self.changed)
+        for other in others:  # a passer-by does not bring a coat to life
+            own[_area(scene, other)] = False
+        changed = self.changed[_area(scene, box)][own[_area(scene, box)]]
+        if not changed.size:
+            return 0
+        share = changed.mean()
+        return 1 if share > 2 * self.room + LIVELY else -1 if share < QUIET else 0
 
 
 def _area(scene: Scene, box: np.ndarray) -> tuple[slice, slice]:

@@ -10,20 +10,41 @@ from reid_ros.gallery.memory import Entry
 from reid_ros.identity.evidence import Evidence
 from reid_ros.identity.site import Site
 
-JUMP = 0.1  # the odds that a contest has led a track to someone else
-PROVEN = 30.0  # odds at which it has; and under the inverse, it has not
+CROSSING = 0.03  # the odds that a contest in plain view has led a track to someone else
+HIDING = 0.3  # and what each second out of sight adds to them
+PROVEN = 20.0  # the odds at which it has
+LONGEST_DOUBT = 1.0  # seconds of good views after which the likelier answer is taken
 
 
 @dataclass
 class Doubt:
-    """The odds that the track has jumped, and the views since then, which are held out of its album meanwhile."""
+    """The odds that the track has jumped, and the views that say so, which are held out of its album meanwhile."""
 
     odds: float = 0.0
     looks: list[Look] = field(default_factory=list)
 
     @property
+    def open(self) -> bool:
+        return self.odds > CROSSING / PROVEN
+
+    @property
+    def likely(self) -> bool:
+        return self.odds > 1
+
+    @property
     def proven(self) -> bool:
-        return self.odds > PROVEN
+        return self.odds > PROVEN or (self.likely and self._overdue)
+
+    @property
+    def holds(self) -> bool:
+        return self.odds > 1 / PROVEN and not self._overdue
+
+    @property
+    def _overdue(self) -> bool:
+        return sum(look.evidence for look in self.looks) > LONGEST_DOUBT
+
+    def contest(self, hidden: float) -> None:
+        self.odds = max(self.odds, CROSSING + HIDING * hidden)
 
     def weigh(self, site: Site, look: Look, camera: str, album: Album, person: Entry | None) -> None:
         """Sets a new view against the track's own album and person, and against everyone else and strangers."""
@@ -32,6 +53,5 @@ class Doubt:
         # Moments apart, one person looks as they do at the steadiest kind of site.
         same = Evidence.of(fit, look.evidence).ratios[-1].max()
         others = site.weigh(glimpse, look.evidence, own=person)
-        other = max(1.0, np.mean(others.evidence.ratios[-1])) if others.people else 1.0
-        self.odds = max(self.odds, JUMP) * other / same
+        self.odds *= np.mean([1.0, *others.evidence.ratios[-1]]).clip(1) / same
         self.looks.append(look)

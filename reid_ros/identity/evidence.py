@@ -12,15 +12,15 @@ import numpy as np
 from reid_ros.identity.space import Fit
 
 # Scores in the site's space spread about one of three means. Since they spread alike, log odds are linear in the score.
-STRANGER = 0.04
-CHANGED = 0.46  # one person from another side, or in another light
-UNCHANGED = 0.75
+STRANGER = -0.02
+CHANGED = 0.42  # one person from another side, or in another light
+UNCHANGED = 0.7
 SPREAD = 0.15  # the deviation, for whole bodies that were seen for long
 GLIMPSE = 0.15  # seconds of good views at which evidence counts half
 
-# Heights that agree are weak evidence. The log odds fall with the fourth power of the gap, and by this at the tolerance.
+# Heights that agree are weak evidence. The log odds fall with the eighth power of the gap, and by this at the tolerance.
 SAME_HEIGHT = 0.7
-WRONG_HEIGHT = 14.0
+WRONG_HEIGHT = 5.0
 
 # The kinds of site are every combination of these three.
 POPULATION = np.geomspace(1, 2e5, 44)  # how many people come here at all
@@ -43,9 +43,9 @@ class Evidence:
         """`seconds` is of good views. `height_gaps` are in tolerances, and NaN where a height is unknown."""
         settled = seconds / (seconds + GLIMPSE)
         precision = settled * np.sqrt(fit.shared) / SPREAD**2
-        height = settled * np.nan_to_num(SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 4)
+        height = settled * np.nan_to_num(SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 8)
         means = np.array([[CHANGED], [UNCHANGED]])
-        ratios = np.exp(precision * (means - STRANGER) * (fit.scores - (means + STRANGER) / 2) + height)
+        ratios = np.exp(precision * (means - STRANGER) * (fit.scores - (means + STRANGER) / 2) + height.clip(-99))
         return Evidence(np.stack([1 - STEADINESS, STEADINESS], 1) @ ratios)
 
 
@@ -62,7 +62,7 @@ class Habits:
     """The belief over kinds of site: population × lingering × steadiness. It holds nothing about any one person."""
 
     def __init__(self) -> None:
-        population = 1 / (1 + np.log10(POPULATION / USUAL_POPULATION) ** 4)
+        population = 1 / (1 + np.log(POPULATION / USUAL_POPULATION) ** 4)
         self.belief = population[:, None, None] * np.ones((len(LINGERING), len(STEADINESS)))
         self.belief /= self.belief.sum()
 

@@ -55,6 +55,9 @@ class Identifier(ABC):
 
     def advance(self, seconds: float) -> None:
         self.gallery.now += seconds
+        for passes in self.passes.values():
+            for current in passes.values():
+                current.hidden += 0.0 if current.visible else seconds
         in_view = self.in_view()
         self.gallery.expire(self.settings.gallery.expiry, in_view)
         self.gallery.shrink(self.settings.gallery.max_people, in_view)
@@ -141,6 +144,8 @@ class Identifier(ABC):
 
     def _verdict(self, current: Pass) -> Verdict:
         person, now = current.person, self.gallery.now
+        if current.doubt.likely:  # no name is better than one that is probably someone else's
+            return Verdict(first_age=now - current.started, splits=current.splits)
         absence = 0.0 if isnan(current.last_seen_before) or not person else now - current.last_seen_before
         person_id, uuid, name = (person.id, person.uuid, person.name) if person else (None, "", "")
         first_age = now - (person.first_seen if person else current.started)

@@ -6,7 +6,6 @@ from reid_ros.appearance.quality import LEAST_QUALITY, Look
 from reid_ros.gallery.album import Album
 from reid_ros.gallery.events import EventType
 from reid_ros.gallery.memory import Entry, Gallery
-from reid_ros.identity.continuity import JUMP, Doubt
 from reid_ros.identity.evidence import GLIMPSE
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import Pass
@@ -14,8 +13,13 @@ from reid_ros.identity.records import Sighting, Status
 from reid_ros.identity.site import Site, Weighing
 from reid_ros.settings import Settings
 
-SURE = 0.9  # the probability from which a pass teaches the gallery
-CERTAIN = 0.97  # and from which two entries are merged, since that cannot be undone
+SURE = 0.8  # the probability from which a pass teaches the gallery
+CERTAIN = 0.9  # and from which two entries are merged, since that cannot be undone
+HASTE = 0.5
+SLOW = 1.0
+EARLY = 0.85
+KEEP = 0.2
+LEAST = 0.15
 
 
 def _odds(probability: float) -> float:
@@ -49,16 +53,21 @@ class OnlineIdentifier(Identifier):
         if not look or look.worth < LEAST_QUALITY:
             return False
         looks = [look]
-        if current.album and (sighting.contested or current.doubt.looks):
-            doubt = current.doubt
+        doubt = current.doubt
+        if current.album and sighting.contested:
+            doubt.contest(current.hidden)
+        current.hidden = 0.0
+        if current.album and doubt.open:
             doubt.weigh(self.site, look, current.camera, current.album, current.person)
             if doubt.proven:
                 looks = doubt.looks
                 self._end(current)
                 current.restart(self.gallery.now)
-            elif doubt.odds > JUMP and sum(each.evidence for each in doubt.looks) < self.settings.match.patience:
+            elif doubt.holds:
                 return False
-            current.doubt = Doubt()
+            else:
+                looks = doubt.looks
+                doubt.looks = []
         for each in looks:
             self._add(current, each)
         return True
@@ -81,6 +90,7 @@ class OnlineIdentifier(Identifier):
             current.evidence,
             height=current.height,
             tolerance=self.settings.match.height_tolerance,
+            started=current.started,
             rivals=current.rivals.values(),
             own=own,
             holding=current.person,
@@ -98,9 +108,9 @@ class OnlineIdentifier(Identifier):
             best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
         known = 1 - weighing.probability(None)
-        if best and odds * waited >= _odds(match.accept) and not self._in_use(current, best):
+        if best and odds * waited**HASTE >= _odds(match.accept) and not self._in_use(current, best):
             self._name(current, best, Status.REIDENTIFIED, nan)
-        elif current.evidence >= GLIMPSE and (known < match.reject or (waited == 1 and odds < _odds(match.accept))):
+        elif current.evidence >= LEAST and (known < match.reject or odds < _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited**SLOW):
             self._enrol(current, nan)
             if current.person:
                 current.claim({current.person: inf})
@@ -112,9 +122,9 @@ class OnlineIdentifier(Identifier):
         """A name is kept until it is as unlikely as would have made the pass a stranger."""
         other = weighing.best(without=person)
         if current.status == Status.NEW:
-            if other and weighing.probability(other) >= CERTAIN and self._may_merge(person, other):
+            if other and weighing.probability(other) >= EARLY and self._may_merge(person, other):
                 self._merge(person, other)
-        elif weighing.probability(person) < self.settings.match.reject:
+        elif weighing.probability(person) < KEEP:
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
 

@@ -19,6 +19,7 @@ class Pass:
     album: Album | None = None
     evidence: float = 0.0  # seconds of good views
     height: float = nan
+    hidden: float = 0.0  # seconds out of sight since its last view
     doubt: Doubt = field(default_factory=Doubt)
     splits: int = 0
 
@@ -41,7 +42,7 @@ class Pass:
     def meet(self, others: Iterable["Pass"]) -> None:
         """Notes who else is in view. A track that may have jumped is no witness."""
         for other in others:
-            if other is not self and other.visible and not other.doubt.looks:
+            if other is not self and other.visible and not other.doubt.likely:
                 self._note(other)
                 other._note(self)
 

@@ -13,6 +13,8 @@ from reid_ros.identity.space import TEACHERS, Fit, Space
 
 SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
 TOGETHER = 2e-5  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
+NEARBY = 3.0  # how much likelier it is to be someone who was lost from sight just as the pass began
+LINGER = 2.0  # seconds over which that fades
 
 Claims = dict[Entry, float]  # a pass's odds of being each person, if no other pass wanted that one
 
@@ -55,7 +57,8 @@ class Site:
         self._news += self._gone()
         if 8 * self._news > len(self._teachers):
             self._teachers = self.gallery.latest(TEACHERS)
-            self._space = Space([entry.album for entry in self._teachers], self._gain)
+            albums = [entry.album for entry in self._teachers]
+            self._space = Space(albums, self._gain)
             self._news = 0
         return self._space
 
@@ -71,6 +74,7 @@ class Site:
         *,
         height: float = nan,
         tolerance: float = 0.0,
+        started: float | None = None,
         rivals: Collection[Claims] = (),
         own: Entry | None = None,
         holding: Entry | None = None,
@@ -88,6 +92,9 @@ class Site:
             known_here=self.gallery.known_to[camera] - bool(own and camera in own.album.cameras),
             here=np.array([camera in entry.album.cameras for entry in people], bool),
         )
+        if started is not None:
+            absences = started - np.array([entry.last_seen for entry in people])
+            evidence.ratios *= 1 + NEARBY * np.exp(-np.abs(absences) / LINGER)
         alone = self.habits.odds(evidence, crowd)
         # One step of belief propagation shares the names out among those who are seen together.
         wanted = np.array([sum(claims.get(entry, 0.0) for claims in rivals) for entry in people])

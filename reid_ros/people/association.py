@@ -16,6 +16,7 @@ Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
 USUAL_HEIGHT = 1.7  # metres, which gives a box its scale where there is no depth
 FASTEST = 3.0  # m/s
 FREEDOM = 4.0  # of the Student distribution of surprises: people stop and turn far more than a bell curve allows
+VAGUE = 1.3
 OVERLAP = 2.0  # the cost of a box that does not overlap a sure prediction
 NEWCOMER = 6.0  # the cost above which a detection is someone else
 RIVAL = 3.0  # another pairing within this much makes a contest
@@ -56,7 +57,7 @@ def motion_costs(
     surprise = (FREEDOM + 3) / 2 * np.log1p((distance / deviation) ** 2 / FREEDOM)
     surprise += OVERLAP * (1 - iou(expected, found)) * (BOX_NOISE / deviation)
     reachable = distance < USUAL_HEIGHT / 2 + FASTEST * gap
-    return np.where(reachable, surprise, np.inf), np.log(deviation / BOX_NOISE)
+    return np.where(reachable, surprise, np.inf), VAGUE * np.log(deviation / BOX_NOISE)
 
 
 def associate(

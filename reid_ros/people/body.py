@@ -12,6 +12,8 @@ from reid_ros.people.segmentation import Segmenter, Silhouette, middle
 
 HALF_TORSO = 0.16  # metres from the surface that the camera sees to the centre, between a front and a side view
 TORSO_BAND = (0.35, 0.72)  # metres below the top of the head
+HEAD_BAND = 0.14  # likewise
+HEAD_WIDTH = (0.11, 0.34)  # metres, with hair or a hat, from any side
 UPRIGHT_CAMERA = np.array([0.0, -1.0, 0.0])
 
 
@@ -64,7 +66,8 @@ def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -
     if floor and head_seen:
         tall = crown + floor.height + metres / 2
         slim = tall > 1.45 and w * metres < 0.6 * tall
-        if (slim if isnan(upright) else upright > 0.6) and 0.8 < tall < 2.3:
+        standing = slim if isnan(upright) else upright > 0.6
+        if standing and 0.8 < tall < 2.3 and _head_on_top(scene, area, mask, crown - levels):
             body.height = tall
     elif floor:
         crown = max(crown, 1.72 - floor.height)
@@ -74,3 +77,15 @@ def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -
     (across, down), count = scene.rays, np.count_nonzero(torso)
     ray = np.array([torso.sum(0) @ across[area[1]] / count, torso.sum(1) @ down[rows] / count, 1.0])
     body.position = ray * (middle(scene.depth[area][torso]) + HALF_TORSO / hypot(*ray))
+
+
+def _head_on_top(scene: Scene, area: tuple[slice, slice], mask: np.ndarray, below: np.ndarray) -> bool:
+    """Whether the top of a silhouette is as wide as a head, and over the torso. A hand or a carried box is neither."""
+    across = scene.depth[area] * scene.rays[0][area[1]]
+    head = across[mask & (below < HEAD_BAND)]
+    torso = across[mask & (below > TORSO_BAND[0]) & (below < 2 * TORSO_BAND[1])]
+    if not len(torso):
+        return True
+    # The mask has every other column, so a width is short by about two pixels.
+    width = np.ptp(head) + 2 * middle(scene.depth[area][mask]) / scene.lens.fx
+    return HEAD_WIDTH[0] < width < HEAD_WIDTH[1] and abs(middle(head) - middle(torso)) < HEAD_WIDTH[1] / 2

@@ -5,8 +5,8 @@ from math import exp
 
 import numpy as np
 
-SPEED = 1.0  # m/s: the deviation of a person's velocity along one axis
-STEADY_FOR = 2.5  # seconds over which a velocity lasts
+SPEED = 0.75  # m/s: the deviation of a person's velocity along one axis
+STEADY_FOR = 1.6  # seconds over which a velocity lasts
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from reid_ros.people.body import Body
 from reid_ros.people.motion import Motion
 from reid_ros.people.realness import NAMED, SHOWN
 
-BOX_NOISE = 0.08  # metres by which a box's sides jitter, with arms and legs
+BOX_NOISE = 0.09  # metres by which a box's sides jitter, with arms and legs
 POSITION_NOISE = 0.05
 HEIGHTS = 60  # the latest measurements, of which the height is a percentile
-STRIDE = 0.65  # people dip as they stride or look down, so their height is above the median
+STRIDE = 0.75  # people dip as they stride or look down, so their height is above the median
 SLIVER = 0.3  # width to height
 EDGE = 0.02  # of the image's size: a box this near to the border touches it
 
@@ -25,6 +25,7 @@ class Track:
         self.credit = 0.0  # see realness.py
         self.confirmed = False
         self.contested = False  # since its last view, it may have been mistaken for someone else
+        self.missed = 0.0  # seconds for which it should have been seen, and was not
         self.image = Motion(np.append(body.box, body.distance), now, BOX_NOISE)  # the box, and the distance
         self.world: Motion | None = None
         self.height = nan
@@ -57,6 +58,7 @@ class Track:
         self.seen = now
         if detected:
             self.detected = now
+            self.missed = 0.0
         self._measure(body, now, pose)
 
     def coast(self, box: np.ndarray, now: float) -> None:

@@ -12,12 +12,13 @@ from reid_ros.people.association import UNWATCHED, Likeness, associate, motion_c
 from reid_ros.people.body import Body, measure_all
 from reid_ros.people.boxes import area, overlap
 from reid_ros.people.detection import Detection
-from reid_ros.people.realness import credit
+from reid_ros.people.realness import PROVEN, credit
 from reid_ros.people.segmentation import MARGIN, THICKNESS, Segmenter
 from reid_ros.people.track import Track
 
-CLUTTER = 8.0  # the cost of a detection rises by up to this as its score falls from the threshold to nothing
+CLUTTER = 11.0  # the cost of a detection rises by up to this as its score falls from the threshold to nothing
 ON_TRIAL = 1.0  # the cost of an unconfirmed track, which must not take a confirmed one's detection
+MISSED = 1.5  # the cost of each second for which nobody hid a track, and yet it was not seen
 FOLLOW_FOR = 0.45  # seconds without a detection for which the person's depth carries a track
 COAST_FOR = 0.25  # and its velocity alone; between frames further apart, neither does
 NESTED = 0.8  # the share of a box within another at which both are one person
@@ -45,9 +46,15 @@ class Tracker:
             if body.score >= threshold and index not in found.values():
                 self.tracks.append(Track(next(self._ids), body, now, scene.frame.pose))
                 found[self.tracks[-1].id] = index
+        boxes = np.array([bodies[index].box for index in found.values()]).reshape(-1, 4)
         for track in self.tracks:
-            if track.id in found and not track.sure:
-                track.add_credit(credit(scene, change, track.body, threshold))
+            if track.id not in found:
+                expected = track.image.predicted(now)[:4]
+                covered = overlap(expected[None], boxes).sum() / max(area(expected), 1)
+                track.missed += (now - self._keyframe) * max(1 - 2 * covered, 0)
+            elif track.credit < PROVEN:
+                others = [bodies[index].box for index in found.values() if index != found[track.id]]
+                track.add_credit(credit(scene, change, track.body, others, threshold))
         self._keyframe = now
         return found
 
@@ -56,7 +63,7 @@ class Tracker:
     ) -> dict[int, int]:
         surprise, vagueness = motion_costs(self.tracks, bodies, now, scene.intrinsics.fx)
         cost = surprise + vagueness + [CLUTTER * max(1 - body.score / threshold, 0) for body in bodies]
-        cost += [[0.0 if track.confirmed else ON_TRIAL] for track in self.tracks]
+        cost += [[MISSED * track.missed + (0.0 if track.confirmed else ON_TRIAL)] for track in self.tracks]
         watched = np.array([track.seen >= max(self._keyframe, now - UNWATCHED) for track in self.tracks])
         pairings = associate(self.tracks, surprise, cost, watched, likeness)
         for pairing in pairings:
@@ -93,7 +100,8 @@ class Tracker:
                     track.update(body, now, scene.frame.pose, detected=False)
             elif isnan(before.distance) and now - track.detected < COAST_FOR:
                 if track.detected == self._keyframe or not track.leaving(scene.bounds):
-                    track.coast(body.box, now)
+                    moved = track.image.predicted(now) - track.image.predicted(track.seen)
+                    track.coast((before.box + moved[:4]).clip(0, scene.bounds), now)
 
     def retire(self, now: float, timeout: float, trial: float) -> None:
         """Ends tracks that have been hidden for `timeout`, and unconfirmed ones after `trial`."""
