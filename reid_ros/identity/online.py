@@ -15,6 +15,7 @@ from reid_ros.settings import Settings
 
 SURE = 0.8  # the probability from which a pass teaches the gallery
 CERTAIN = 0.9  # and from which two entries are merged, since that cannot be undone
+ECHO = 0.8
 HASTE = 0.5
 SLOW = 1.0
 EARLY = 0.85
@@ -33,6 +34,12 @@ class OnlineIdentifier(Identifier):
 
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
         fresh = [current for current, sighting in looked if self._absorb(current, sighting)]
+        for current in fresh:
+            current.echo = False
+            current.echo = not current.person and self._is_echo(current)
+            if current.echo:
+                current.claim({})
+        fresh = [current for current in fresh if not current.echo]
         for current in fresh:
             current.meet(self.passes[current.camera].values())
         # Those who want a name state their claims before any is given.
@@ -82,6 +89,18 @@ class OnlineIdentifier(Identifier):
             alone = set(person.album.cameras) == {current.camera}
             self.gallery.update(person, current.album if alone else person.album.joined(glimpse).compacted())
 
+    def _is_echo(self, current: Pass) -> bool:
+        """Whether it is a reflection, or a second box, of someone else in view: no two people look so alike at once."""
+        assert current.album
+        tolerance = self.settings.match.height_tolerance or inf
+        albums = [
+            other.album
+            for other in self.passes[current.camera].values()
+            if other is not current and other.visible and other.album and not other.echo
+            if not abs(other.height - current.height) > tolerance
+        ]
+        return bool(albums) and self.site.space().fit(current.album, albums).scores.max() > ECHO
+
     def _weigh(self, current: Pass) -> Weighing:
         assert current.album
         own = current.person if current.status == Status.NEW else None
@@ -129,7 +148,7 @@ class OnlineIdentifier(Identifier):
             current.unname()
 
     def _conclude(self, ended: Pass) -> None:
-        if not ended.album or (ended.person and ended.person.id not in self.gallery.people):
+        if not ended.album or ended.echo or (ended.person and ended.person.id not in self.gallery.people):
             return
         weighing = self._weigh(ended)
         self.site.habits.learn(weighing.evidence, weighing.crowd)

@@ -21,6 +21,7 @@ class Pass:
     height: float = nan
     hidden: float = 0.0  # seconds out of sight since its last view
     doubt: Doubt = field(default_factory=Doubt)
+    echo: bool = False  # it shows someone whom another track has
     splits: int = 0
 
     # Those seen together share their claims, so that a name that is corrected no longer rules anyone out.
@@ -42,7 +43,7 @@ class Pass:
     def meet(self, others: Iterable["Pass"]) -> None:
         """Notes who else is in view. A track that may have jumped is no witness."""
         for other in others:
-            if other is not self and other.visible and not other.doubt.likely:
+            if other is not self and other.visible and not (other.doubt.likely or other.echo):
                 self._note(other)
                 other._note(self)
 
