@@ -29,6 +29,7 @@ setup(
         "pillow>=9.0",
         "pyyaml>=5.4",
         "rosbags>=0.10.9",
+        "ruamel.yaml>=0.17",
         "scikit-image>=0.19",
         "scipy>=1.8",
         "tabulate>=0.8.9",

@@ -68,7 +68,12 @@ class Judge:
             claims += self._claims(visits, self.rows(result))
         confidence, right = np.mean(claims, 0).tolist()
         shares = {key: count[key] / count["visits"] for key in ("misnamed", "unnamed", "changed")}
-        return {"recognised": count["recognised"] / count["returns"], **shares, "confidence": confidence, "right": right}
+        return {
+            "recognised": count["recognised"] / count["returns"],
+            **shares,
+            "confidence": confidence,
+            "right": right,
+        }
 
     def _claims(self, visits: list[Visit], rows: np.ndarray) -> Iterator[tuple[float, bool]]:
         """Each visit's last confidence, and whether it was right. A new id is right only on a first visit."""

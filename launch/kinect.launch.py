@@ -1,9 +1,10 @@
 """The kinect_ros2 driver, without its windows, together with the reid node. Takes reid.launch.py's arguments."""
 
 import os
+import sys
 from pathlib import Path
 
-from ament_index_python.packages import get_package_share_directory
+from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
 from launch.actions import IncludeLaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
@@ -11,6 +12,7 @@ from launch_ros.actions import Node
 
 from launch import LaunchDescription
 
+DRIVER = "https://github.com/fadlio/kinect_ros2"
 PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 
 
@@ -25,6 +27,10 @@ def driver_environment(share: Path) -> dict[str, str]:
 
 
 def generate_launch_description() -> LaunchDescription:
+    try:
+        get_package_share_directory("kinect_ros2")
+    except PackageNotFoundError:
+        sys.exit(f"error: the Kinect driver is missing: build {DRIVER} in this workspace, and source it again")
     share = Path(get_package_share_directory("reid_ros"))
     driver = Node(
         package="kinect_ros2",

@@ -35,7 +35,8 @@ SETTINGS = {
 
 def nodes(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    settings = Settings.load(given["params"], {key: given[name] for name, key in SETTINGS.items() if given[name]})
+    overrides = {key: given[name] for name, key in SETTINGS.items() if given[name]}
+    settings = Settings.load(given["params"], overrides, node=f"{given['namespace']}/reid")
     parameters, driver, namespace = (
         node_parameters(settings, given["use_sim_time"]),
         settings.camera.driver,

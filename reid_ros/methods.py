@@ -1,10 +1,11 @@
 """Picks the part that the settings name for each of the pipeline's seams."""
 
+from functools import partial
 from pathlib import Path
 
 from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
+from reid_ros.appearance.translation import translator
 from reid_ros.appearance.views import Descriptor
-from reid_ros.gallery.file import descriptor_of
 from reid_ros.gallery.memory import Gallery
 from reid_ros.gallery.stored import StoredGallery
 from reid_ros.identity.identifier import Identifier
@@ -22,21 +23,16 @@ from reid_ros.people.segmentation import Segmenter, depth_slab
 from reid_ros.settings import Settings
 from reid_ros.settings.spec import numbers
 
-DETECTORS = {"bundled": "detector.onnx"}
-EMBEDDERS = {"bundled": "embedder.onnx", "bundled-1": "embedder-1.onnx"}
-# Stored people can be compared only by the network that described them.
-EARLIER_EMBEDDERS = {"onnx:fa68ebff87ef7f88": "bundled-1"}
 
-
-def _network(model: str, bundled: dict[str, str], settings: Settings) -> Model:
-    return Model(str(MODELS / bundled[model]) if model in bundled else model, settings.runtime)
+def _model(address: str, bundled: str, settings: Settings) -> Model:
+    return Model(str(MODELS / bundled) if address == "bundled" else address, settings.runtime)
 
 
 def make_detector(settings: Settings) -> Detector:
     if settings.detector.model in ("hog", "background"):
         return HogDetector() if settings.detector.model == "hog" else BackgroundDetector()
-    network = _network(settings.detector.model, DETECTORS, settings)
-    return ColorDepthDetector(network) if network.input_names == ["color", "depth"] else YoloDetector(network)
+    model = _model(settings.detector.model, "detector.onnx", settings)
+    return ColorDepthDetector(model) if model.input_names == ["color", "depth"] else YoloDetector(model)
 
 
 def make_segmenter(settings: Settings) -> Segmenter:
@@ -51,17 +47,17 @@ def make_descriptor(settings: Settings) -> Descriptor:
         return BodyHistograms(settings.appearance.color_space)
     if settings.appearance.model == "cascade":
         return Cascade(members_of(settings.cascade))
-    model = settings.appearance.model
-    if model == "bundled" and settings.gallery.path:
-        model = EARLIER_EMBEDDERS.get(descriptor_of(Path(settings.gallery.path).expanduser()), model)
-    network = _network(model, EMBEDDERS, settings)
-    return PartEmbedding(network) if network.input_names == ["color", "mask"] else WholeEmbedding(network)
+    model = _model(settings.appearance.model, "embedder.onnx", settings)
+    return PartEmbedding(model) if model.input_names == ["color", "mask"] else WholeEmbedding(model)
 
 
-def make_identifier(settings: Settings, descriptor: Descriptor) -> Identifier:
-    gallery = StoredGallery(Path(settings.gallery.path), descriptor.name) if settings.gallery.path else Gallery()
-    return (
-        OnlineIdentifier(settings, gallery, descriptor.gain)
-        if settings.match.rule == "online"
-        else EndOfPassIdentifier(settings, gallery, descriptor)
-    )
+def make_identifier(settings: Settings, descriptor: Descriptor, background: bool = False) -> Identifier:
+    """With `background`, a stored gallery is written without waiting for the disk."""
+    gallery = Gallery()
+    if settings.gallery.path:
+        gallery = StoredGallery(
+            Path(settings.gallery.path), descriptor.name, partial(translator, descriptor), background
+        )
+    if settings.match.rule == "online":
+        return OnlineIdentifier(settings, gallery, descriptor.gain)
+    return EndOfPassIdentifier(settings, gallery, descriptor)

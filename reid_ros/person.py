@@ -25,7 +25,7 @@ class Person:
     height: float
     first_seen: float
     last_seen: float
-    score: float  # the best candidate's similarity when the decision was made
+    score: float  # the best candidate's probability; in the papers' rules, its similarity
     runner_up: int | None
     runner_up_score: float
 

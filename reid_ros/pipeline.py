@@ -8,8 +8,8 @@ import numpy as np
 
 from reid_ros.appearance.observer import Observer, Sitting
 from reid_ros.appearance.quality import Look, qualities
-from reid_ros.camera.change import ChangeMeter
 from reid_ros.appearance.views import Descriptor
+from reid_ros.camera.change import ChangeMeter
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame
 from reid_ros.camera.light import LightMeter
@@ -147,7 +147,7 @@ class Pipeline:
         ]
         for track in tracks:
             track.contested &= track.id not in looks
-        verdicts = self.identifier.observe(self.settings.camera.name, sightings)
+        verdicts = self.identifier.observe(self.settings.camera.name, sightings, stamp)
         before = {track.id: (track, Verdict()) for track in tracks} | self._verdicts
         for track_id, verdict in verdicts.items():
             track, old = before[track_id]

@@ -13,6 +13,7 @@ from reid_ros.settings import Settings
 from test.scenes import ROOT, Stage
 
 BASELINE = json.loads((Path(__file__).parent / "fixtures/baseline.json").read_text())
+LOWER_IS_BETTER = ("wrong_person", "ids", "enrolled", "flips", "strangers_misnamed")
 SLACK = 0.02  # processors round differently
 
 
@@ -24,7 +25,7 @@ def test_no_figure_is_worse_than_the_baseline(cli, request, name):
     assert status == 0
     for key, expected in BASELINE[name].items():
         figure = json.loads(out)[key]
-        assert figure <= expected + SLACK if key in ("wrong_person", "ids") else figure >= expected - SLACK, key
+        assert figure <= expected + SLACK if key in LOWER_IS_BETTER else figure >= expected - SLACK, key
 
 
 def test_our_scorer_agrees_with_the_reference(cli, shared, tmp_path):

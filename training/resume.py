@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import onnx
@@ -10,7 +11,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-Norm = nn.BatchNorm1d | nn.BatchNorm2d
+Norm: TypeAlias = nn.BatchNorm1d | nn.BatchNorm2d
 
 
 def _module_path(node_name: str) -> str:
@@ -50,7 +51,7 @@ def load_shipped(model: nn.Module, path: Path, run: Callable[[], object]) -> Non
     layers = _layers(path)
     leaves = [item for item in model.named_modules() if isinstance(item[1], nn.Conv1d | nn.Conv2d | Norm)]
     hooks = []
-    for (name, module), (_, following) in pairwise([*leaves, ("", None)]):
+    for (name, module), (_, following) in pairwise([*leaves, ("", nn.Identity())]):
         if name not in layers:
             continue
         numbers = layers[name]

@@ -4,15 +4,15 @@ from collections import Counter
 from pathlib import Path
 
 import click
-import yaml
 
-from reid_ros.cli.options import PATH, check_outputs, json_option, print_json, print_table, with_settings
+from reid_ros.cli.options import PATH, json_option, print_json, print_table, with_settings
+from reid_ros.cli.paths import check_outputs
 from reid_ros.settings import SPECS, Settings
 
 
 @click.command()
 @click.argument("data", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="YAML", help="Settings file to write.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="YAML", help="Settings file to write, or to update.")
 @json_option
 @with_settings
 def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> None:
@@ -26,8 +26,11 @@ def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> No
     from reid_ros.evaluation.labels import Labels
     from reid_ros.evaluation.training_sets import Learner, described, halves
     from reid_ros.evaluation.unlabelled import from_tracks
+    from reid_ros.settings.editing import write_settings_file
 
-    check_outputs(data, output)
+    node = click.get_current_context().meta["node"]
+    check_outputs(data, output, edits=output if output.suffix.lower() in (".yaml", ".yml") else None)
+    before = Settings.load(output, node=node) if output.exists() else Settings()
     learner = Learner(settings)
     if is_image_set(data) or Labels.folder(data).is_dir():
         examples = described(load_passes(data, settings), learner.features)
@@ -38,11 +41,11 @@ def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> No
         examples, pairs = from_tracks(data, learner)
     learnt = learner.learn(examples, pairs)[0]
     values = {
-        key: learnt[key] for key, spec in SPECS.items() if learnt[key] != spec.default or key.startswith("match.")
+        key: learnt[key]
+        for key in SPECS
+        if key.startswith("match.") or (learnt.chosen(key) and learnt[key] != before[key])
     }
-    output.write_text(
-        yaml.safe_dump({"/**": {"ros__parameters": values}}, sort_keys=False, width=10_000), encoding="utf-8"
-    )
+    write_settings_file(output, values, node)
     if as_json:
         print_json(values)
     else:

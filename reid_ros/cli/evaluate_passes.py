@@ -6,13 +6,13 @@ import click
 
 from reid_ros.cli.options import (
     PATH,
-    check_outputs,
     json_option,
     plot_option,
     print_json,
     seed_option,
     with_settings,
 )
+from reid_ros.cli.paths import check_outputs
 from reid_ros.errors import InputError
 from reid_ros.settings import Settings
 

@@ -6,7 +6,6 @@ import click
 
 from reid_ros.cli.options import (
     PATH,
-    check_outputs,
     json_option,
     plot_option,
     print_json,
@@ -14,6 +13,7 @@ from reid_ros.cli.options import (
     seed_option,
     with_settings,
 )
+from reid_ros.cli.paths import check_outputs
 from reid_ros.settings import Settings
 
 
@@ -23,18 +23,27 @@ from reid_ros.settings import Settings
 @click.option(
     "--compare", is_flag=True, help="Add the 2013 paper's descriptors and cascades; always on for the cascade."
 )
+@click.option("--halves", is_flag=True, help="For those who pass only once, compare the two halves of that pass.")
 @seed_option
 @plot_option
 @json_option
 @with_settings
 def ranking(
-    data: Path, splits: int, compare: bool, seed: int, plot: Path | None, as_json: bool, settings: Settings
+    data: Path,
+    splits: int,
+    compare: bool,
+    halves: bool,
+    seed: int,
+    plot: Path | None,
+    as_json: bool,
+    settings: Settings,
 ) -> None:
     """How often the right person is among the best few matches.
 
     DATA is CAMERA/PERSON_*.jpg as in VIPeR, PERSON/CAMERA/*.jpg, or a labelled recording.
     """
     from reid_ros.evaluation.datasets import load_passes
+    from reid_ros.evaluation.image_sets import halved
     from reid_ros.evaluation.ranking import CASCADES, RANKS, at_ranks, run_ranking
     from reid_ros.evaluation.training_sets import described
     from reid_ros.methods import make_descriptor
@@ -45,6 +54,7 @@ def ranking(
     check_outputs(data, plot)
     descriptor = None if settings.appearance.model == "cascade" else make_descriptor(settings)
     labelled, features = load_passes(data, settings), FeatureSet(list(FEATURES)) if compare or not descriptor else None
+    labelled = halved(labelled) if halves else labelled
     singles = (described(labelled, features), features) if features else None
     result = run_ranking((described(labelled, descriptor), descriptor) if descriptor else None, singles, splits, seed)
     curves = {

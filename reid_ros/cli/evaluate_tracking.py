@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from reid_ros.cli.options import PATH, check_outputs, json_option, plot_option, print_json, print_table, with_settings
+from reid_ros.cli.options import PATH, json_option, plot_option, print_json, print_table, with_settings
+from reid_ros.cli.paths import check_outputs
 from reid_ros.settings import Settings
 
 

@@ -2,10 +2,8 @@
 
 import csv
 import sys
-import time
 from collections.abc import Callable
 from contextlib import closing
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +13,6 @@ from reid_ros.cli.options import PATH, json_option, print_json, print_table, wit
 from reid_ros.errors import InputError
 from reid_ros.settings import Settings
 
-COLUMNS = ("person_id", "uuid", "name", "kept", "height", "first_seen", "last_seen", "cameras")
-
 
 def _path(file: Path | None, settings: Settings) -> Path:
     if not (file or settings.gallery.path):
@@ -25,17 +21,9 @@ def _path(file: Path | None, settings: Settings) -> Path:
 
 
 def _people(path: Path) -> list[dict[str, Any]]:
-    from reid_ros.gallery.file import GalleryFile
+    from reid_ros.gallery.listing import list_file
 
-    with closing(GalleryFile(path, write=False)) as file:
-        offset = time.time() - file.state.present()
-    return [
-        dict(zip(COLUMNS, (e.id, e.uuid, e.name, e.kept, e.height, *times, sorted(set(e.album.cameras))), strict=True))
-        for e in sorted(file.entries, key=lambda entry: entry.id)
-        for times in [
-            [datetime.fromtimestamp(round(offset + t), timezone.utc).isoformat() for t in (e.first_seen, e.last_seen)]
-        ]
-    ]
+    return list_file(path)
 
 
 def _change(path: Path, change: Callable[[Any], None]) -> None:
@@ -67,7 +55,7 @@ def gallery() -> None:
 @json_option
 @with_settings
 def list_people(file: Path | None, as_json: bool, settings: Settings) -> None:
-    """Everyone in the file."""
+    """Everyone in the file who has not expired."""
     people = _people(_path(file, settings))
     if as_json:
         print_json({"people": people})
@@ -86,6 +74,8 @@ def export(file: Path | None, as_json: bool, settings: Settings) -> None:
     if as_json:
         print_json({"people": people})
     else:
+        from reid_ros.gallery.listing import COLUMNS
+
         csv.writer(sys.stdout).writerows([COLUMNS, *(map(_cell, person.values()) for person in people)])
 
 
@@ -97,7 +87,7 @@ def export(file: Path | None, as_json: bool, settings: Settings) -> None:
 @with_settings
 def name(file: Path, person_id: int, text: str, keep: bool | None, settings: Settings) -> None:
     """Give someone a name."""
-    _change(file, lambda stored: stored.rename(person_id, text, stored[person_id].kept if keep is None else keep))
+    _change(file, lambda stored: stored.rename(person_id, text, keep))
 
 
 @gallery.command()
@@ -109,4 +99,14 @@ def forget(file: Path, person_ids: tuple[int, ...], everyone: bool, settings: Se
     """Erase people from the file."""
     if bool(person_ids) == everyone:
         raise InputError("give either ids or --all")
-    _change(file, lambda stored: stored.forget(person_ids or list(stored.people)))
+    _change(file, lambda stored: stored.forget(person_ids or None))
+
+
+@gallery.command()
+@click.argument("file", type=PATH)
+@click.argument("seconds")
+@with_settings
+def expiry(file: Path, seconds: str, settings: Settings) -> None:
+    """Set how long the file remembers people who are not kept."""
+    limit = settings.updated({"gallery.expiry": seconds}).gallery.expiry
+    _change(file, lambda stored: stored.set_limits(limit, None))

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 
 import click
@@ -11,6 +12,7 @@ from reid_ros.cli.doctor import doctor
 from reid_ros.cli.evaluate_passes import passes
 from reid_ros.cli.evaluate_ranking import ranking
 from reid_ros.cli.evaluate_tracking import tracking
+from reid_ros.cli.evaluate_visits import visits
 from reid_ros.cli.gallery import gallery
 from reid_ros.cli.play import play
 from reid_ros.cli.replay import replay
@@ -18,7 +20,7 @@ from reid_ros.errors import InputError
 from reid_ros.models.threads import limit_library_threads
 
 
-@click.group(commands=[tracking, passes, ranking])
+@click.group(commands=[tracking, passes, visits, ranking])
 def evaluate() -> None:
     """Score a method on labelled data."""
 
@@ -38,6 +40,9 @@ def main() -> None:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     logging.basicConfig(format="%(levelname)s: %(message)s")
     logging.addLevelName(logging.WARNING, "warning")
+    # Leaving by an exception closes the gallery and the outputs, and removes what was unpacked.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
         cli(prog_name="reid-ros", standalone_mode=False)
     except click.Abort:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from reid_ros.cli.paths import note_inputs
 from reid_ros.errors import InputError
 from reid_ros.outputs.plain import plain
 from reid_ros.settings import Settings
@@ -24,36 +25,21 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--params", type=PATH, metavar="YAML", help="Settings file, as for the node.")
     @click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change one setting; can be repeated.")
+    @click.option("--node", metavar="NAME", help="Whose section of that file to use, such as /front/reid.")
     @functools.wraps(command)
-    def wrapper(params: Path | None, changes: tuple[str, ...], **arguments: Any) -> None:
+    def wrapper(params: Path | None, node: str | None, changes: tuple[str, ...], **arguments: Any) -> None:
         overrides = {}
         for change in changes:
             key, equals, value = change.replace(":=", "=", 1).partition("=")
             if not equals:
                 raise InputError(f"--set takes KEY=VALUE, not '{change[:80]}'")
             overrides[key.strip()] = value
-        command(settings=Settings.load(params, overrides), **arguments)
+        settings = Settings.load(params, overrides, node)
+        click.get_current_context().meta.update(node=node, overrides=overrides)
+        note_inputs(params, settings.detector.model, settings.appearance.model, settings.gallery.path)
+        command(settings=settings, **arguments)
 
     return wrapper
-
-
-def check_outputs(source: Path, *outputs: Path | None) -> None:
-    """Fails before any work is done, and before anything is overwritten."""
-    taken = {source.resolve()}
-    for path in filter(None, outputs):
-        part_of_source = (
-            path.exists()
-            and source.resolve() in path.resolve().parents
-            and (
-                path.suffix in (".mcap", ".db3", ".bag", ".png", ".jpg")
-                or path.name in ("rgb.txt", "depth.txt", "gt.txt", "frames.txt", "camera.yaml", "metadata.yaml")
-            )
-        )
-        if path.resolve() in taken or part_of_source:
-            raise InputError(f"will not write {path}: it is the input, or another output")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        taken.add(path.resolve())
 
 
 def printable(text: str) -> str:

@@ -13,12 +13,24 @@ from reid_ros.papers.mogelmose.variants import MODELS
 def print_counts(rows: dict[str, dict[str, Any]]) -> None:
     """In the layout of the paper's table 3."""
     print_table(
-        ["method", *(name.replace("_", " ") for name in OUTCOMES), "% correct", "% wrong", "% decisions right"],
+        [
+            "method",
+            *(name.replace("_", " ") for name in OUTCOMES),
+            "% correct",
+            "% wrong",
+            "% decisions right",
+            "% strangers misnamed",
+        ],
         [
             [method, *(f"{row[name]:.2f} ({row[name + '_sd']:.2f})" for name in OUTCOMES)]
             + [
                 f"{100 * value:.2f}"
-                for value in (row["id_precision"], 1 - row["id_precision"], row["correct_decisions"])
+                for value in (
+                    row["id_precision"],
+                    1 - row["id_precision"],
+                    row["correct_decisions"],
+                    row["strangers_misnamed"],
+                )
             ]
             for method, row in rows.items()
         ],

@@ -1,5 +1,6 @@
 """reid-ros replay"""
 
+import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import asdict
@@ -10,7 +11,8 @@ from pathlib import Path
 
 import click
 
-from reid_ros.cli.options import PATH, check_outputs, json_option, print_json, print_table, with_settings
+from reid_ros.cli.options import PATH, json_option, print_json, print_table, with_settings
+from reid_ros.cli.paths import check_outputs, note_inputs
 from reid_ros.errors import InputError
 from reid_ros.settings import Settings
 
@@ -22,11 +24,14 @@ from reid_ros.settings import Settings
 @click.option("--video", type=PATH, metavar="FILE", help="Write an annotated video.")
 @click.option("--report", type=PATH, metavar="FILE", help="Write a page that explains each decision, with thumbnails.")
 @click.option("--bag-out", type=PATH, metavar="FOLDER", help="Write the identity topics as an MCAP bag.")
-@click.option("--gallery", type=PATH, metavar="FILE", help="Keep people in this file, as gallery.path does.")
+@click.option(
+    "--gallery", type=PATH, metavar="FILE", help="Keep people in this file. A gallery.path in --params is not used."
+)
 @json_option
 @with_settings
 def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings, **outputs: Path | None) -> None:
     """Recognise people in a bag, TUM folder or video."""
+    from reid_ros.identity.identifier import Identifier
     from reid_ros.outputs import writers
     from reid_ros.outputs.report import Report
     from reid_ros.outputs.summary import Summary
@@ -36,9 +41,11 @@ def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings
     from reid_ros.recordings.replay import replay as run
 
     recording, summary = open_recording(source, settings.camera), Summary()
-    settings = settings.updated({"gallery.path": gallery}) if gallery else settings
-    stored = Path(settings.gallery.path).expanduser() if settings.gallery.path else None
-    check_outputs(recording.path, stored, *outputs.values())
+    # A robot's settings file names the robot's own gallery, which a recording must not change unasked.
+    stored = gallery or click.get_current_context().meta["overrides"].get("gallery.path", "").strip()
+    settings = settings.updated({"gallery.path": stored})
+    note_inputs(stored)
+    check_outputs(recording.path, *outputs.values())
     kinds: dict[str, Callable[[Path], writers.Writer]] = {
         "video": VideoWriter,
         "mot": writers.MotWriter,
@@ -51,6 +58,8 @@ def replay(source: Path, gallery: Path | None, as_json: bool, settings: Settings
     kinds["report"] = partial(Report, source=source.name, match=settings.match)
     with ExitStack() as stack:
         pipeline = Pipeline(settings)
+        if isinstance(pipeline.identifier, Identifier) and pipeline.identifier.gallery.notice:
+            logging.warning(pipeline.identifier.gallery.notice)
         results = stack.enter_context(closing(run(recording, pipeline)))
         first = next(results)  # a recording that cannot be read leaves earlier outputs as they were
         sinks: list[writers.Writer] = [summary]

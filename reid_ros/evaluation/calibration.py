@@ -7,6 +7,7 @@ import numpy as np
 
 from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.errors import InputError
+from reid_ros.evaluation.thresholds import online_thresholds
 from reid_ros.gallery.album import Album
 from reid_ros.identity.space import Space
 from reid_ros.papers.derbel.boosting import train_cascade
@@ -40,10 +41,14 @@ class Pairs:
         return Pairs((people[:, None] == people) & ~np.eye(len(people), dtype=bool), people[:, None] != people)
 
 
+def _albums(examples: Sequence[Example]) -> list[Album]:
+    return [Album.of(example.views, 1.0, example.camera).compacted() for example in examples]
+
+
 def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule: str) -> list[np.ndarray]:
     """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
     if rule == "online":
-        albums = [Album.of(example.views, 1.0, example.camera).compacted() for example in examples]
+        albums = _albums(examples)
         space = Space(albums, descriptor.gain)
         return [space.fit(album, albums).scores[None] for album in albums]
     if rule == "series":
@@ -71,18 +76,14 @@ def learn_thresholds(
     examples: Sequence[Example], pairs: Pairs, descriptor: Descriptor, settings: Settings
 ) -> dict[str, float]:
     rule = settings.match.rule
-    same, different = split_scores(pass_similarities(examples, descriptor, rule), pairs)
     heights = np.array([example.height for example in examples])
     gaps = np.abs(heights[:, None] - heights)
     if rule == "online":
-        # A few people say little about the rare look-alike, so the settings count as twenty people's worth.
-        people = len({example.person for example in examples})
-        share = people / (people + 20)
-        accept = share * (np.quantile(different, 0.99) + 0.05) + (1 - share) * settings.match.accept
-        reject = min(accept, share * np.quantile(same, 0.05) + (1 - share) * settings.match.reject)
+        accept, reject = online_thresholds(_albums(examples), pairs.same, pairs.different, descriptor.gain)
         gaps = gaps[pairs.same & np.isfinite(gaps)]
         tolerance = max(0.07, 3 * np.sqrt(np.mean(gaps**2))) if len(gaps) >= 10 else settings.match.height_tolerance
     else:
+        same, different = split_scores(pass_similarities(examples, descriptor, rule), pairs)
         ignore, new = paper_thresholds(1 - same, 1 - different)
         # The series has no new threshold for t_i to cross.
         accept, reject = (same.mean() - same.std(),) * 2 if rule == "series" else (1 - ignore, 1 - new)

@@ -1,6 +1,7 @@
 """Labelled passes from folders of cropped images."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from math import nan
 from pathlib import Path
 
@@ -21,6 +22,16 @@ class LabelledPass:
     camera: str
     crops: list[Crop] = field(default_factory=list)
     height: float = nan
+
+
+def halved(passes: list[LabelledPass]) -> list[LabelledPass]:
+    """With the pass of everyone who has only one cut in two."""
+    counts = Counter(found.person for found in passes)
+    cut = []
+    for found in passes:
+        middle = len(found.crops) // 2 if counts[found.person] == 1 else 0
+        cut += [replace(found, crops=crops) for crops in (found.crops[:middle], found.crops[middle:]) if crops]
+    return cut
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -48,13 +59,17 @@ def from_folders(root: Path) -> list[LabelledPass]:
             files.setdefault((image.stem.partition("_")[0], outer.name), []).append(image)
         files |= {(outer.name, inner.name): _images(inner) for inner in _visible(outer) if inner.is_dir()}
     passes = [LabelledPass(*key, [_read(path) for path in paths[:MOST_CROPS]]) for key, paths in files.items() if paths]
-    # There are no whole frames, so a camera's light is the mean of all its crops.
     for camera in {found.camera for found in passes}:
-        crops = [each for found in passes if found.camera == camera for each in found.crops]
-        light = np.mean([cv2.mean(each.color)[:3] for each in crops], 0)
-        for each in crops:
-            each.light = light
+        share_light([found for found in passes if found.camera == camera])
     return passes
+
+
+def share_light(passes: list[LabelledPass]) -> None:
+    """Gives passes one camera's light. Where there are no whole frames, that is the mean of all the crops."""
+    crops = [crop for found in passes for crop in found.crops]
+    light = np.mean([cv2.mean(crop.color)[:3] if crop.light is None else crop.light for crop in crops], 0)
+    for crop in crops:
+        crop.light = light
 
 
 def is_image_set(path: Path) -> bool:

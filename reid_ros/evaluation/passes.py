@@ -13,13 +13,14 @@ from reid_ros.errors import InputError
 from reid_ros.evaluation.calibration import Example, Pairs, pass_similarities, split_scores
 from reid_ros.evaluation.training_sets import Learner
 from reid_ros.identity.identifier import Identifier
-from reid_ros.identity.records import Sighting, Status, Verdict
+from reid_ros.identity.records import Sighting, Verdict
 from reid_ros.methods import make_identifier
 from reid_ros.recordings.progress import progress
 from reid_ros.settings import Settings
 
 OUTCOMES = ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")
 CONFIDENCE_BINS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.97, 1.0001)
+BETWEEN_PASSES = 10.0  # seconds
 TRAINING_SHARE = 0.2
 ONLINE_VIEWS, VIEW_SECONDS = 8, 0.35  # a pass, as the node would sample a walk of about three seconds
 
@@ -27,7 +28,7 @@ ONLINE_VIEWS, VIEW_SECONDS = 8, 0.35  # a pass, as the node would sample a walk 
 @dataclass
 class Outcome:
     counts: list[Counter[str]] = field(default_factory=list)
-    thresholds: list[tuple[float, float]] = field(default_factory=list)  # t_i and t_n
+    thresholds: list[tuple[float, float]] = field(default_factory=list)  # t_i and t_n, of the papers' rules
     confidences: list[tuple[float, bool]] = field(default_factory=list)
     distances: tuple[np.ndarray, np.ndarray] = (np.zeros(0), np.zeros(0))  # same, different; of the first run
 
@@ -44,12 +45,13 @@ class Outcome:
     def figures(self) -> dict[str, float]:
         table = np.array([[run[name] for name in (*OUTCOMES, "returns")] for run in self.counts], float)
         right_new, _, right, wrong, _, returns = table.sum(0).tolist()
-        ignore, new = np.mean(self.thresholds, 0).tolist()
+        misnamed = sum(run["strangers_misnamed"] for run in self.counts)
+        ignore, new = np.mean(self.thresholds or [(np.nan, np.nan)], 0).tolist()
         return {
             "correct_decisions": (right_new + right) / float(table[:, :-1].sum()),
             "id_precision": right / (right + wrong) if right + wrong else np.nan,
             "id_recall": right / returns if returns else np.nan,
-            "strangers_misnamed": sum(run["strangers_misnamed"] for run in self.counts) / (table[:, :-1].sum() - returns),
+            "strangers_misnamed": misnamed / float(table[:, :-1].sum() - returns),
             **dict(zip(OUTCOMES, table.mean(0).tolist(), strict=False)),
             **{f"{name}_sd": deviation for name, deviation in zip(OUTCOMES, table.std(0).tolist(), strict=False)},
             "t_i": ignore,
@@ -58,19 +60,24 @@ class Outcome:
         }
 
 
-def walk_past(identifier: Identifier, example: Example, track_id: int) -> Verdict:
-    """Shows one pass to the identifier, and returns where it stands when the pass ends."""
+def verdicts_of(identifier: Identifier, example: Example, track_id: int) -> list[Verdict]:
+    """Shows one pass to the identifier, and gives its verdict after each view, and as the pass ends."""
     views = [example.views]
     if identifier.settings.match.rule == "online":
         picks = np.linspace(0, len(example.views) - 1, ONLINE_VIEWS).round().astype(int)
         views = [example.views[pick] for pick in picks]
-    for view in views:
-        identifier.observe(example.camera, [Sighting(track_id, True, Look(view, 1.0, VIEW_SECONDS), example.height)])
-    return identifier.observe(example.camera, [])[track_id]
+    identifier.advance(BETWEEN_PASSES)
+    sightings = [[Sighting(track_id, True, Look(view, 1.0, VIEW_SECONDS), example.height)] for view in views]
+    return [identifier.observe(example.camera, each)[track_id] for each in [*sightings, []]]
+
+
+def walk_past(identifier: Identifier, example: Example, track_id: int) -> Verdict:
+    return verdicts_of(identifier, example, track_id)[-1]
 
 
 def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descriptor, outcome: Outcome) -> None:
-    identifier, count = make_identifier(settings.updated({"gallery.path": ""}), descriptor), Counter[str]()
+    identifier = make_identifier(settings.updated({"gallery.path": "", "gallery.expiry": 1e9}), descriptor)
+    count = Counter[str]()
     owners: dict[int, str] = {}
     came: set[str] = set()
     for track_id, example in enumerate(examples):
@@ -89,7 +96,8 @@ def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descrip
         outcome.confidences.append((verdict.confidence, right))
     count["returns"] = len(examples) - len({example.person for example in examples})
     outcome.counts.append(count)
-    outcome.thresholds.append((1 - settings.match.accept, 1 - settings.match.reject))
+    if settings.match.rule != "online":
+        outcome.thresholds.append((1 - settings.match.accept, 1 - settings.match.reject))
 
 
 def two_cameras(examples: Sequence[Example], rng: np.random.Generator) -> list[Example]:

@@ -24,14 +24,26 @@ def plot_passes(outcome: Outcome, path: Path) -> None:
     edges = np.histogram_bin_edges(np.concatenate(outcome.distances), 40)
     for values, label in zip(outcome.distances, ("same person", "different people"), strict=True):
         axes[0].hist(values, edges, density=bool(len(values)), alpha=0.6, label=label)
-    axes[0].axvline(figures["t_i"], color="green", label="re-identify below ($t_i$)")
-    axes[0].axvline(figures["t_n"], color="goldenrod", linestyle="--", label="new above ($t_n$)")
+    if outcome.thresholds:
+        axes[0].axvline(figures["t_i"], color="green", label="re-identify below ($t_i$)")
+        axes[0].axvline(figures["t_n"], color="goldenrod", linestyle="--", label="new above ($t_n$)")
     axes[0].set(xlabel="distance between passes", ylabel="density")
     axes[0].legend()
     if bands:
         axes[1].plot([0.4, 1], [0.4, 1], ":", color="grey")
         axes[1].plot([band["confidence"] for band in bands], [band["right"] for band in bands], "o-")
         axes[1].set(xlabel="confidence", ylabel="share of decisions that were right")
+    _save(figure, path)
+
+
+def plot_visits(table: Mapping[str, Mapping[str, float]], path: Path) -> None:
+    figure = Figure((7, 4), layout="constrained")
+    axes = figure.subplots()
+    for place, key in enumerate(("recognised", "misnamed", "unnamed", "changed")):
+        axes.bar(np.arange(len(table)) + 0.2 * place - 0.3, [row[key] for row in table.values()], 0.2, label=key)
+    axes.set(xticks=range(len(table)), xticklabels=list(table), ylim=(0, 1))
+    axes.set_ylabel("share of returns (recognised), or of visits")
+    axes.legend()
     _save(figure, path)
 
 

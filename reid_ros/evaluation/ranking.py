@@ -10,7 +10,6 @@ import numpy as np
 from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.errors import InputError
 from reid_ros.evaluation.calibration import Example
-from reid_ros.evaluation.training_sets import halves
 from reid_ros.papers.derbel.boosting import train_cascade
 from reid_ros.papers.derbel.cascade import FeatureSet, cascade_scores
 from reid_ros.recordings.progress import progress
@@ -35,10 +34,12 @@ def probes_and_gallery(examples: Sequence[Example], cameras: tuple[str, ...]) ->
     for example in sorted(examples, key=lambda example: example.camera):
         if example.camera in cameras:
             people[example.person].append(example)
-    both = [halves(passes[0]) if len(passes) == len(cameras) == 1 else passes for passes in people.values()]
-    both = [passes for passes in both if len(passes) > 1]
+    both = [passes for passes in people.values() if len(passes) > 1]
     if len(both) < 4:
-        raise InputError(f"ranking needs at least four people who are seen twice; there are {len(both)}")
+        raise InputError(
+            f"ranking needs at least four people who pass twice; there are {len(both)}. "
+            "With --halves, the two halves of one pass count, which is much easier"
+        )
     return [passes[0].views for passes in both], [passes[-1].views for passes in both]
 
 

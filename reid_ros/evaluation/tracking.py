@@ -22,15 +22,20 @@ def score_tracking(labels: Labels, result: np.ndarray) -> dict[str, float]:
     """`result` has rows of frame, id, x, y, w, h. Id -1 counts for detection, and as a miss for identity."""
     wanted = reported = named = matched = 0
     together: Counter[tuple[float, float]] = Counter()
+    flips = 0
+    before: dict[float, float] = {}  # the last id of each person who has stayed in view
     for frame in labels.frames:
         people, found = labels.people(frame), result[result[:, 0] == frame]
         ignored = labels.rows[(labels.rows[:, 0] == frame) & (labels.rows[:, 6] == 0)]
         boxes = corners(found)
         excused = (found[:, 5] < SMALLEST) | (overlap(corners(ignored), boxes) > area(boxes) / 2).any(0)
+        before = {person: before[person] for person in people[:, 1] if person in before}
         for i, j in matches(people, found):
             excused[j], matched = False, matched + 1
             if found[j, 1] >= 0:
                 together[people[i, 1], found[j, 1]] += 1
+                flips += bool(before.get(people[i, 1], found[j, 1]) != found[j, 1])
+                before[people[i, 1]] = found[j, 1]
         wanted, reported = wanted + len(people), reported + np.count_nonzero(~excused)
         named += np.count_nonzero(~excused & (found[:, 1] >= 0))
     true, given = ({pair[side] for pair in together} for side in (0, 1))
@@ -42,4 +47,6 @@ def score_tracking(labels: Labels, result: np.ndarray) -> dict[str, float]:
         "wrong_person": float(1 - table.max(0).sum() / table.sum()) if table.size else 0.0,
         "people": len(set(labels.rows[labels.rows[:, 6] != 0, 1])),
         "ids": len(given),
+        "enrolled": len(set(result[result[:, 1] >= 0, 1])),
+        "flips": flips,
     }

@@ -6,7 +6,7 @@ import numpy as np
 
 from reid_ros.appearance.quality import Look
 from reid_ros.gallery.album import Album
-from reid_ros.gallery.memory import Entry
+from reid_ros.gallery.entry import Entry
 from reid_ros.identity.evidence import Evidence
 from reid_ros.identity.site import Site
 

@@ -6,6 +6,7 @@ every pass that ends.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -18,7 +19,7 @@ UNCHANGED = 0.7
 SPREAD = 0.15  # the deviation, for whole bodies that were seen for long
 GLIMPSE = 0.15  # seconds of good views at which evidence counts half
 
-# Heights that agree are weak evidence. The log odds fall with the eighth power of the gap, and by this at the tolerance.
+# Heights that agree are weak evidence. Log odds fall with the eighth power of the gap, by this at the tolerance.
 SAME_HEIGHT = 0.7
 WRONG_HEIGHT = 5.0
 
@@ -58,13 +59,19 @@ class Crowd:
     here: np.ndarray
 
 
+@cache
+def _unlearned() -> np.ndarray:
+    population = 1 / (1 + np.log(POPULATION / USUAL_POPULATION) ** 4)
+    belief = population[:, None, None] * np.ones((len(LINGERING), len(STEADINESS)))
+    return belief / belief.sum()
+
+
 class Habits:
     """The belief over kinds of site: population × lingering × steadiness. It holds nothing about any one person."""
 
-    def __init__(self) -> None:
-        population = 1 / (1 + np.log(POPULATION / USUAL_POPULATION) ** 4)
-        self.belief = population[:, None, None] * np.ones((len(LINGERING), len(STEADINESS)))
-        self.belief /= self.belief.sum()
+    def __init__(self, learned: np.ndarray) -> None:
+        """`learned` is what `updated` last gave, or empty."""
+        self.belief = learned.reshape(_unlearned().shape) if learned.size == _unlearned().size else _unlearned()
 
     @staticmethod
     def _priors(crowd: Crowd) -> tuple[np.ndarray, np.ndarray]:
@@ -83,11 +90,11 @@ class Habits:
         priors = belief.T @ each.reshape(len(belief), -1)
         return (priors * evidence.ratios).sum(0) / (stranger.ravel() @ belief).sum()
 
-    def learn(self, evidence: Evidence, crowd: Crowd) -> None:
+    def updated(self, evidence: Evidence, crowd: Crowd) -> np.ndarray:
         """Bayes' rule, over everyone whom the pass might have been: no decision is taken on trust."""
         stranger, each = self._priors(crowd)
         belief = self.belief * (stranger[..., None] + each @ evidence.ratios.T)
         padded = np.concatenate([belief[:1], belief, belief[-1:]])
         belief = (1 - 2 * DRIFT) * belief + DRIFT * (padded[:-2] + padded[2:])
         # No kind of site is ever ruled out for good.
-        self.belief = (1 - DRIFT**3) * belief / belief.sum() + DRIFT**3 * Habits().belief
+        return (1 - DRIFT**3) * belief / belief.sum() + DRIFT**3 * _unlearned()

@@ -1,12 +1,13 @@
 """Follows every camera's passes, and leaves it to a rule to say who each one is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import isnan, nan
 from typing import Protocol
 
+from reid_ros.gallery.entry import Entry
 from reid_ros.gallery.events import Event, EventType
-from reid_ros.gallery.memory import Entry, Gallery
+from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.passes import Pass
 from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.settings import Settings
@@ -15,7 +16,11 @@ from reid_ros.settings import Settings
 class Namer(Protocol):
     """What a pipeline needs: an Identifier of its own, or a link to a shared one."""
 
-    settings: Settings
+    @property
+    def settings(self) -> Settings: ...
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None: ...
 
     @property
     def size(self) -> int: ...
@@ -25,7 +30,7 @@ class Namer(Protocol):
 
     def advance(self, seconds: float) -> None: ...
 
-    def observe(self, camera: str, sightings: Sequence[Sighting]) -> dict[int, Verdict]: ...
+    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]: ...
 
     def take_events(self) -> list[Event]: ...
 
@@ -34,8 +39,20 @@ class Namer(Protocol):
 
 class Identifier(ABC):
     def __init__(self, settings: Settings, gallery: Gallery) -> None:
-        self.settings, self.gallery = settings, gallery
+        self.gallery = gallery
+        self.settings = settings
         self.passes: dict[str, dict[int, Pass]] = {}
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        """A stored gallery has limits of its own, which no default may replace."""
+        self._settings = settings
+        keys = ("gallery.expiry", "gallery.max_people")
+        self.gallery.set_limits(*(settings[key] if settings.chosen(key) else None for key in keys))
 
     @abstractmethod
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
@@ -59,12 +76,13 @@ class Identifier(ABC):
             for current in passes.values():
                 current.hidden += 0.0 if current.visible else seconds
         in_view = self.in_view()
-        self.gallery.expire(self.settings.gallery.expiry, in_view)
-        self.gallery.shrink(self.settings.gallery.max_people, in_view)
+        self.gallery.expire(in_view)
+        self.gallery.shrink(self.gallery.max_people, in_view)
 
-    def observe(self, camera: str, sightings: Sequence[Sighting]) -> dict[int, Verdict]:
+    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
         """Verdicts by track id, for the camera's living tracks and those that have just ended."""
         before, gallery = self.passes.get(camera, {}), self.gallery
+        gallery.stamp = stamp
         self._drop_the_forgotten(before)
         passes = self.passes[camera] = {
             s.track_id: before.get(s.track_id) or Pass(camera, gallery.now) for s in sightings
@@ -75,14 +93,19 @@ class Identifier(ABC):
         ended = {track_id: old for track_id, old in before.items() if track_id not in passes}
         for old in ended.values():
             self._end(old)
-        self._consider([(passes[sighting.track_id], sighting) for sighting in sightings if sighting.look])
+        self._consider([(passes[s.track_id], s) for s in sightings if s.look and not passes[s.track_id].forgotten])
         self._drop_the_forgotten(passes)
         for current in passes.values():
             if current.visible and current.person:
                 gallery.seen(current.person)
         if not passes:
             del self.passes[camera]
-        return {track_id: self._verdict(current) for track_id, current in (passes | ended).items()}
+        # A verdict on a pass that is over cannot wait for a later frame.
+        verdicts = {track_id: self._verdict(current) for track_id, current in ended.items()}
+        return verdicts | {
+            track_id: self._verdict(current) if self._can_announce(current) else self._undecided(current)
+            for track_id, current in passes.items()
+        }
 
     def take_events(self) -> list[Event]:
         """Saves the gallery, so that whatever is announced next survives a crash."""
@@ -96,10 +119,13 @@ class Identifier(ABC):
     def in_view(self) -> set[int]:
         return {p.person.id for passes in self.passes.values() for p in passes.values() if p.person and p.visible}
 
-    def forget(self, *person_ids: int) -> None:
+    def forget(self, person_ids: Iterable[int] | None) -> None:
+        """None is everyone. Those in view are not looked at again while their tracks last."""
         self.gallery.forget(person_ids)
         for passes in self.passes.values():
-            self._drop_the_forgotten(passes)
+            for track_id, current in passes.items():
+                if person_ids is None or (current.person and current.person.id not in self.gallery.people):
+                    passes[track_id] = Pass(current.camera, self.gallery.now, current.visible, forgotten=True)
 
     def merge(self, source_id: int, target_id: int) -> None:
         source = self.gallery[source_id]
@@ -121,7 +147,7 @@ class Identifier(ABC):
     def _end(self, ended: Pass) -> None:
         self._conclude(ended)
         if ended.person:
-            ended.person.meet(ended.companions() - {ended.person.id})
+            ended.person.meet(ended.companions())
             self.gallery.events.append(ended.person.event(EventType.LEFT, ended.camera))
 
     def _name(self, current: Pass, person: Entry, status: Status, confidence: float) -> None:
@@ -135,29 +161,32 @@ class Identifier(ABC):
         current.person, current.status, current.confidence = person, status, confidence
 
     def _enrol(self, current: Pass, confidence: float) -> None:
-        limits = self.settings.gallery
-        allowed = limits.enrol and self.gallery.can_enrol()
-        if current.album and allowed and self.gallery.shrink(limits.max_people - 1, self.in_view()):
+        allowed = self.settings.gallery.enrol and self.gallery.can_enrol()
+        if current.album and allowed and self.gallery.shrink(self.gallery.max_people - 1, self.in_view()):
             self._name(
                 current, self.gallery.enrol(current.album, current.started, current.height), Status.NEW, confidence
             )
 
+    def _can_announce(self, current: Pass) -> bool:
+        """No name is better than one that is probably someone else's, or that a crash could still lose."""
+        return not current.doubt.likely and (not current.person or self.gallery.can_announce(current.person))
+
+    def _undecided(self, current: Pass) -> Verdict:
+        return Verdict(first_age=self.gallery.age(current.started), splits=current.splits)
+
     def _verdict(self, current: Pass) -> Verdict:
-        person, now = current.person, self.gallery.now
-        if current.doubt.likely:  # no name is better than one that is probably someone else's
-            return Verdict(first_age=now - current.started, splits=current.splits)
-        absence = 0.0 if isnan(current.last_seen_before) or not person else now - current.last_seen_before
-        person_id, uuid, name = (person.id, person.uuid, person.name) if person else (None, "", "")
-        first_age = now - (person.first_seen if person else current.started)
+        person = current.person
+        gallery = self.gallery
         return Verdict(
-            current.status,
-            person_id,
-            uuid,
-            name,
-            current.confidence,
-            first_age,
-            absence,
-            current.splits,
-            current.score,
-            *current.runner_up,
+            status=current.status,
+            person_id=person.id if person else None,
+            uuid=person.uuid if person else "",
+            name=person.name if person else "",
+            confidence=current.confidence,
+            first_age=gallery.age(person.first_seen if person else current.started),
+            absence=gallery.age(current.last_seen_before) if person and not isnan(current.last_seen_before) else 0.0,
+            splits=current.splits,
+            score=current.score,
+            runner_up=current.runner_up[0],
+            runner_up_score=current.runner_up[1],
         )

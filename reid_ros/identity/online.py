@@ -4,8 +4,9 @@ from math import inf, isnan, nan
 
 from reid_ros.appearance.quality import LEAST_QUALITY, Look
 from reid_ros.gallery.album import Album
+from reid_ros.gallery.entry import Entry
 from reid_ros.gallery.events import EventType
-from reid_ros.gallery.memory import Entry, Gallery
+from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.evidence import GLIMPSE
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import Pass
@@ -15,10 +16,12 @@ from reid_ros.settings import Settings
 
 SURE = 0.8  # the probability from which a pass teaches the gallery
 CERTAIN = 0.9  # and from which two entries are merged, since that cannot be undone
+LONGEST_ECHO = 3.0
 ECHO = 0.8
 HASTE = 0.5
 SLOW = 1.0
 EARLY = 0.85
+KEPT = 0.8
 KEEP = 0.2
 LEAST = 0.15
 
@@ -36,7 +39,7 @@ class OnlineIdentifier(Identifier):
         fresh = [current for current, sighting in looked if self._absorb(current, sighting)]
         for current in fresh:
             current.echo = False
-            current.echo = not current.person and self._is_echo(current)
+            current.echo = not current.person and current.evidence < LONGEST_ECHO and self._is_echo(current)
             if current.echo:
                 current.claim({})
         fresh = [current for current in fresh if not current.echo]
@@ -129,7 +132,10 @@ class OnlineIdentifier(Identifier):
         known = 1 - weighing.probability(None)
         if best and odds * waited**HASTE >= _odds(match.accept) and not self._in_use(current, best):
             self._name(current, best, Status.REIDENTIFIED, nan)
-        elif current.evidence >= LEAST and (known < match.reject or odds < _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited**SLOW):
+        elif current.evidence >= LEAST and (
+            known < match.reject
+            or odds < _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited**SLOW
+        ):
             self._enrol(current, nan)
             if current.person:
                 current.claim({current.person: inf})
@@ -151,12 +157,11 @@ class OnlineIdentifier(Identifier):
         if not ended.album or ended.echo or (ended.person and ended.person.id not in self.gallery.people):
             return
         weighing = self._weigh(ended)
-        self.site.habits.learn(weighing.evidence, weighing.crowd)
+        self.site.learn(weighing)
         if not (person := ended.person):
             return
-        self.site.note_change()
         # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
-        if ended.status == Status.REIDENTIFIED and weighing.probability(person) >= SURE:
+        if ended.status == Status.REIDENTIFIED and weighing.probability(person) >= (KEPT if person.kept else SURE):
             person.measure(ended.height)
             self.gallery.update(person, person.album.joined(ended.album).compacted())
 
@@ -167,7 +172,7 @@ class OnlineIdentifier(Identifier):
 
     def _heal(self, person: Entry) -> bool:
         """Weighs an entry as if it were a pass, and merges it with whoever it certainly is."""
-        companions = {entry: inf for entry in self.gallery.companions_of(person)}
+        companions = dict.fromkeys(self.gallery.companions_of(person), inf)
         weighing = self.site.weigh(
             person.album,
             self.settings.match.patience + GLIMPSE,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import nan
 
 from reid_ros.gallery.album import Album
-from reid_ros.gallery.memory import MOST_COMPANIONS, Entry
+from reid_ros.gallery.entry import MOST_COMPANIONS, Entry
 from reid_ros.identity.continuity import Doubt
 from reid_ros.identity.records import Status
 from reid_ros.identity.site import Claims
@@ -21,6 +21,7 @@ class Pass:
     height: float = nan
     hidden: float = 0.0  # seconds out of sight since its last view
     doubt: Doubt = field(default_factory=Doubt)
+    forgotten: bool = False  # on request, while in view
     echo: bool = False  # it shows someone whom another track has
     splits: int = 0
 

@@ -7,7 +7,8 @@ from math import nan
 import numpy as np
 
 from reid_ros.gallery.album import Album
-from reid_ros.gallery.memory import Entry, Gallery
+from reid_ros.gallery.entry import Entry
+from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.evidence import Crowd, Evidence, Habits
 from reid_ros.identity.space import TEACHERS, Fit, Space
 
@@ -42,20 +43,27 @@ class Weighing:
 class Site:
     def __init__(self, gallery: Gallery, gain: float = 1.0) -> None:
         self.gallery = gallery
-        self.habits = Habits()
         self._gain = gain
         self._space = Space([], gain)
         self._teachers: list[Entry] = []
         self._news = 0
+        self._forgettings = 0
+
+    def learn(self, weighing: Weighing) -> None:
+        """From a pass that is over."""
+        self.gallery.habits = Habits(self.gallery.habits).updated(weighing.evidence, weighing.crowd)
+        self.note_change()
 
     def note_change(self) -> None:
         """Someone has been enrolled, or has taught the gallery something."""
         self._news += 1
 
     def space(self) -> Space:
-        """Learned again once an eighth of it is out of date, or has been forgotten."""
+        """Learned again once an eighth of it is out of date, and at once when someone is forgotten."""
         self._news += self._gone()
-        if 8 * self._news > len(self._teachers):
+        stale = 8 * self._news > len(self._teachers) or (self.gallery.people and not self._teachers)
+        if stale or self._forgettings != self.gallery.forgettings:
+            self._forgettings = self.gallery.forgettings
             self._teachers = self.gallery.latest(TEACHERS)
             albums = [entry.album for entry in self._teachers]
             self._space = Space(albums, self._gain)
@@ -95,12 +103,14 @@ class Site:
             here=np.array([camera in entry.album.cameras for entry in people], bool),
         )
         if started is not None:
-            absences = started - np.array([entry.last_seen for entry in people])
+            absences = np.array([self.gallery.age(entry.last_seen) for entry in people]) - self.gallery.age(started)
             evidence.ratios *= 1 + NEARBY * np.exp(-np.abs(absences) / LINGER)
-        alone = self.habits.odds(evidence, crowd)
+        alone = Habits(self.gallery.habits).odds(evidence, crowd)
         # One step of belief propagation shares the names out among those who are seen together.
         wanted = np.array([sum(claims.get(entry, 0.0) for claims in rivals) for entry in people])
         free = np.maximum(1 / (1 + wanted), TOGETHER)
         odds = alone * free
         claims = alone / (1 + (odds.sum() - odds).clip(0))
-        return Weighing(people, Evidence(evidence.ratios * free), crowd, odds, dict(zip(people, claims.tolist(), strict=True)))
+        return Weighing(
+            people, Evidence(evidence.ratios * free), crowd, odds, dict(zip(people, claims.tolist(), strict=True))
+        )

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from math import nan
 from uuid import uuid4
 
 from reid_ros.appearance.quality import Look
@@ -28,6 +29,8 @@ class RemoteIdentifier:
         self._descriptor, self._send, self._clock = descriptor, send, clock
         self._session, self._epoch, self._refusal = uuid4().hex, "", ""
         self._number = self._acknowledged = 0
+        self._gallery = ""
+        self._highest_id = 0
         self._started = clock()
         self._sent = self._heard = self._started - 2 * TIMEOUT
         self._tracks: dict[int, Backlog] = {}
@@ -48,7 +51,7 @@ class RemoteIdentifier:
     def advance(self, seconds: float) -> None:
         """The shared gallery keeps its own time."""
 
-    def observe(self, camera: str, sightings: Sequence[Sighting]) -> dict[int, Verdict]:
+    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
         self._read_replies()
         living, news = {sighting.track_id for sighting in sightings}, False
         for sighting in sightings:
@@ -74,6 +77,8 @@ class RemoteIdentifier:
                     self._number,
                     self._descriptor,
                     tracks[:MOST_TRACKS],
+                    self._gallery,
+                    self._highest_id,
                 )
             )
         verdicts, age = self._verdicts if self._reachable else {}, self._clock() - self._heard
@@ -89,6 +94,10 @@ class RemoteIdentifier:
                 self._epoch, self._acknowledged, self._heard = reply.epoch, reply.number, self._clock()
                 self._verdicts, self.size, self._refusal = reply.verdicts, reply.gallery_size, reply.refusal
                 self._events += reply.events
+                self._gallery = reply.gallery or self._gallery
+                ids = [verdict.person_id for verdict in reply.verdicts.values()]
+                ids += [person_id for event in reply.events for person_id in (event.person_id, event.merged_into)]
+                self._highest_id = max([self._highest_id, *filter(None, ids)])
 
     def take_events(self) -> list[Event]:
         events, self._events = self._events, []

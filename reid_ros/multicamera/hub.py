@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from reid_ros.appearance.naming import same_model
 from reid_ros.appearance.views import Crop, Descriptor
 from reid_ros.gallery.events import Event
 from reid_ros.identity.identifier import Identifier
@@ -19,7 +20,7 @@ MOST_CAMERAS = 256
 class Link:
     session: str
     heard: float
-    epoch: str = field(default_factory=lambda: uuid4().hex)
+    epoch: str = field(default_factory=lambda: uuid4().hex[:8])
     number: int = 0
     outbox: deque[Event] = field(default_factory=lambda: deque(maxlen=1000))
 
@@ -30,6 +31,8 @@ class Hub:
         self._shape = descriptor.describe([Crop(np.zeros((128, 64, 3), np.uint8))]).parts.shape
         self.links: dict[str, Link] = {}
         self._events: list[Event] = []
+        self._run = uuid4().hex[:8]
+        self._first_id = identifier.gallery.next_id
 
     def advance(self, seconds: float) -> None:
         self.identifier.advance(seconds)
@@ -44,6 +47,8 @@ class Hub:
         now, verdicts = self.identifier.gallery.now, {}
         link = self.links.setdefault(report.camera, Link(report.session, now))
         link.heard = now
+        if report.gallery != self._run:
+            self._avoid_ids(report.highest_id)
         # A camera that has not heard of this epoch may be holding back looks that it thinks are known here.
         if report.epoch == link.epoch:
             verdicts = self._observe(report, link.number)
@@ -51,10 +56,18 @@ class Hub:
         self._collect_events()
         events = list(link.outbox)
         link.outbox.clear()
-        return Reply(link.session, link.epoch, link.number, verdicts, events, self.identifier.size)
+        return Reply(link.session, link.epoch, link.number, verdicts, events, self.identifier.size, gallery=self._run)
+
+    def _avoid_ids(self, highest: int) -> None:
+        """A camera has published ids up to this from an earlier gallery. Whoever has one of them here gets another."""
+        gallery = self.identifier.gallery
+        gallery.skip_ids(highest + 1)
+        for entry in [entry for entry in gallery.people.values() if self._first_id <= entry.id <= highest]:
+            self.identifier.merge(entry.id, gallery.enrol(entry.album, entry.first_seen, entry.height).id)
+        self._first_id = max(self._first_id, highest + 1)
 
     def _refusal(self, report: Report) -> str:
-        if report.descriptor != self._descriptor:
+        if not same_model(report.descriptor, self._descriptor):
             return (
                 f"camera '{report.camera}' and the gallery node use different appearance models; see appearance.model"
             )

@@ -20,6 +20,8 @@ class Report:
     number: int
     descriptor: str
     tracks: list[tuple[Sighting, list[tuple[int, Look]]]]  # a look has the number of the first report to carry it
+    gallery: str = ""  # the run of the gallery node that it last heard from
+    highest_id: int = 0  # of all that it has ever been given
 
 
 @dataclass
@@ -31,3 +33,4 @@ class Reply:
     events: list[Event] = field(default_factory=list)
     gallery_size: int = 0
     refusal: str = ""
+    gallery: str = ""  # changes when the gallery node restarts

@@ -100,9 +100,10 @@ class Report(History):
             into = f" into {self._who(event.merged_into)}" if event.merged_into else ""
             rows.append((time, f'<td><td colspan="5">{self._who(event.person_id)} {event.type.name.lower()}{into}'))
         match = self._match
+        scale = "probability" if match.rule == "online" else "similarity"
         return (
-            f"<p>The score is the best candidate's similarity: {match.accept:g} or more can recognise, and under "
-            f"{match.reject:g} is new. Those in view together, or of another height, are not candidates.</p>"
+            f"<p>The score is the best candidate's {scale}: {match.accept:g} or more can recognise, and under "
+            f"{match.reject:g} is new. Being in view together, or of another height, counts against a candidate.</p>"
             "<table><tr><th>Time<th>Seen<th>Decision<th>Score<th>Runner-up<th>Confidence<th>Height"
             + "".join(f"<tr><td>{time:.1f} s{row}" for time, row in sorted(rows, key=lambda row: row[0]))
             + "</table>"

@@ -21,6 +21,7 @@ class VideoWriter:
             raise InputError(f"cannot write the video {path}: its name should end in {', '.join(CODECS)}")
         self._path = path
         self._video: Any = None
+        self._written = 0
         self._held: list[tuple[float, np.ndarray]] = []
 
     def write(self, result: Result) -> None:
@@ -47,9 +48,19 @@ class VideoWriter:
             raise InputError(f"cannot write the video {self._path}")
         for _, image in held:
             self._video.write(cv2.resize(image, self._size))
+        self._written += len(held)
 
     def close(self) -> None:
         if self._held:
             self._flush()
         if self._video:
             self._video.release()
+            self._video = None
+            self._check()
+
+    def _check(self) -> None:
+        """OpenCV does not say when a write fails, so the last picture is read back."""
+        video = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG)
+        counted = video.get(cv2.CAP_PROP_FRAME_COUNT) >= self._written - 1
+        if not (counted and video.set(cv2.CAP_PROP_POS_FRAMES, self._written - 1) and video.grab()):
+            raise InputError(f"the video {self._path} could not be written whole: is the disk full?")

@@ -41,7 +41,7 @@ class CloserLook:
         return np.r_[low, low + extent].round(), (width, height)
 
     def combine(self, scene: Scene, box: np.ndarray, first: np.ndarray, closer: np.ndarray) -> np.ndarray:
-        """Within `box`, the closer look speaks for the small, unless its edges cut them, and the first for the large."""
+        """Within `box`, the closer look speaks for the small, unless its edges cut them."""
         inner = (box > 0) & (box < scene.bounds)
         cut = (inner & (np.abs(closer[:, :4] - box) < 2 / scene.scale[1])).any(1)
         closer = closer[~cut & (_heights(closer) * scene.scale[1] < SHARED * SMALL)]

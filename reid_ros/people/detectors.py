@@ -30,7 +30,9 @@ class ColorDepthDetector:
         if chosen := self._closer.window(scene, rows):
             box, size = chosen
             color = shrink(scene.frame.color[window(box, scene.frame.color.shape[1::-1])], size)
-            depth = cv2.resize(scene.depth[window(box * scene.scale, scene.size)], size, interpolation=cv2.INTER_NEAREST)
+            depth = cv2.resize(
+                scene.depth[window(box * scene.scale, scene.size)], size, interpolation=cv2.INTER_NEAREST
+            )
             closer = _found(self._any_size, color, depth, threshold)
             closer[:, :4] = closer[:, :4] * np.tile((box[2:] - box[:2]) / size, 2) + np.tile(box[:2], 2)
             rows = self._closer.combine(scene, box, rows, closer)

@@ -99,8 +99,8 @@ class Tracker:
                     body.box = (body.box + (wanted - body.box).clip(-slack, slack)).clip(0, scene.bounds)
                     track.update(body, now, scene.frame.pose, detected=False)
             elif isnan(before.distance) and now - track.detected < COAST_FOR:
+                moved = track.image.predicted(now) - track.image.predicted(track.seen)
                 if track.detected == self._keyframe or not track.leaving(scene.bounds):
-                    moved = track.image.predicted(now) - track.image.predicted(track.seen)
                     track.coast((before.box + moved[:4]).clip(0, scene.bounds), now)
 
     def retire(self, now: float, timeout: float, trial: float) -> None:

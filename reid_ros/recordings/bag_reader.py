@@ -2,12 +2,16 @@
 
 import logging
 import re
+import shutil
+import tempfile
+import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import zstandard
 from rosbags import rosbag1, rosbag2
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
@@ -20,7 +24,20 @@ log = logging.getLogger(__name__)
 
 def storage_files(path: Path) -> list[Path]:
     files = [file for file in path.iterdir() if file.suffix in (".mcap", ".db3")] if path.is_dir() else [path]
+    return in_order(files)
+
+
+def in_order(files: list[Path]) -> list[Path]:
     return sorted(files, key=lambda file: [int(number) for number in re.findall(r"\d+", file.stem)])
+
+
+def _unpacked(packed: Path, folder: Path) -> Path:
+    try:
+        with packed.open("rb") as source, (folder / packed.stem).open("wb") as target:
+            zstandard.ZstdDecompressor().copy_stream(source, target)
+    except zstandard.ZstdError as error:
+        raise InputError(f"cannot read the bag {packed}: {error}") from error
+    return folder / packed.stem
 
 
 class BagReader:
@@ -29,10 +46,16 @@ class BagReader:
         self._types = get_typestore(Stores.ROS1_NOETIC if self._ros1 else Stores.ROS2_HUMBLE)
         self.topics: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
-        files = storage_files(path)
+        if packed := [file for file in path.glob("*.zstd") if not file.with_suffix("").exists()]:
+            # rosbags would unpack them again each time that the bag is opened.
+            folder = Path(tempfile.mkdtemp(prefix="reid_ros_"))
+            weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+            files = in_order(storage_files(path) + [_unpacked(file, folder) for file in packed])
+        else:
+            files = storage_files(path)
         self._cut = {file for file in files if is_cut(file)}
         # A killed recorder writes no metadata.yaml either.
-        self._parts = [path] if (path / "metadata.yaml").is_file() and not self._cut else files
+        self._parts = [path] if (path / "metadata.yaml").is_file() and not (self._cut or packed) else files
         for part in self._parts:
             if part in self._cut:
                 log.warning("%s is cut short; reading it up to the cut", part)

@@ -23,7 +23,9 @@ def open_recording(path: Path, camera: CameraSettings) -> Recording:
     if (path / "rgb.txt").is_file():
         return TumFolder(path, camera.depth_topic != "none")
     inside = sorted(path.iterdir()) if path.is_dir() else []
-    if (not inside and path.suffix in BAGS) or any(f.suffix in BAGS[:2] or f.name == "metadata.yaml" for f in inside):
+    if (not inside and path.suffix in BAGS) or any(
+        f.suffix in (*BAGS[:2], ".zstd") or f.name == "metadata.yaml" for f in inside
+    ):
         from reid_ros.recordings.bag import Bag  # rosbags is slow to import
 
         return Bag(path, camera)

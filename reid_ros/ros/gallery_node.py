@@ -26,18 +26,15 @@ class GalleryNode(ManagedNode):
         if self.settings.match.rule != "online":
             raise InputError("a camera network needs match.rule 'online'")
         descriptor = make_descriptor(self.settings)
-        self._hub, self._time = Hub(make_identifier(self.settings, descriptor), descriptor), self.steady()
-        self._gallery_services = GalleryServices(self, self._hub.identifier)
+        identifier = make_identifier(self.settings, descriptor, background=True)
+        self.built.callback(identifier.close)
+        self._hub = Hub(identifier, descriptor)
+        self._time = self.steady()
+        self.built.callback(GalleryServices(self, identifier).close)
 
     def start(self) -> None:
-        self._reports = self.create_subscription(CameraReport, report_topic("~"), self._on_report, 4 * MOST_CAMERAS)
-
-    def stop(self) -> None:
-        self.destroy_subscription(self._reports)
-
-    def release(self) -> None:
-        self._gallery_services.close()
-        self._hub.identifier.close()
+        reports = self.create_subscription(CameraReport, report_topic("~"), self._on_report, 4 * MOST_CAMERAS)
+        self.started.callback(self.destroy_subscription, reports)
 
     def apply_settings(self) -> None:
         self._hub.identifier.settings = self.settings

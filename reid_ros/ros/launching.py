@@ -12,7 +12,7 @@ def is_on(argument: str) -> bool:
 
 
 def node_parameters(settings: Settings, use_sim_time: str) -> dict[str, Any]:
-    """What differs from the defaults. Text is marked as such, or launch would read a name like 'no' as YAML."""
-    changed = {key: settings[key] for key, spec in SPECS.items() if settings[key] != spec.default}
+    """What has been set. Text is marked as such, or launch would read a name like 'no' as YAML."""
+    changed = {key: settings[key] for key in SPECS if settings.chosen(key)}
     changed["use_sim_time"] = is_on(use_sim_time)
     return {key: ParameterValue(value, value_type=type(value)) for key, value in changed.items()}

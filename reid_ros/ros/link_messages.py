@@ -1,6 +1,7 @@
 """A camera network's reports and replies as ROS messages, and the topics that carry them."""
 
 import hashlib
+import re
 from array import array
 
 import numpy as np
@@ -13,6 +14,9 @@ from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.msg import CameraReport, GalleryReply, TrackReport, TrackVerdict, TrackView
 from reid_ros.multicamera.protocol import Reply, Report
 from reid_ros.ros.messages import MESSAGES
+
+# A message's `epoch` says where the two stand: the link's epoch, the gallery's run, and from a camera its highest id.
+STANDING = re.compile(r"(\w*)/(\w*)/([0-9a-f]{1,12})")
 
 
 def report_topic(gallery_node: str) -> str:
@@ -48,7 +52,14 @@ def report_message(report: Report) -> CameraReport:
         )
         for s, looks in report.tracks
     ]
-    return CameraReport(**vars(report) | {"tracks": tracks})
+    return CameraReport(
+        camera=report.camera,
+        session=report.session,
+        epoch=f"{report.epoch}/{report.gallery}/{report.highest_id:x}",
+        number=report.number,
+        descriptor=report.descriptor,
+        tracks=tracks,
+    )
 
 
 def report_from(message: CameraReport) -> Report:
@@ -56,7 +67,11 @@ def report_from(message: CameraReport) -> Report:
         (Sighting(t.track_id, t.visible, None, t.height, t.contested), [(view.number, _look(view)) for view in t.views])
         for t in message.tracks
     ]
-    return Report(message.camera, message.session, message.epoch, message.number, message.descriptor, tracks)
+    found = STANDING.fullmatch(message.epoch)
+    epoch, gallery, highest = found.groups() if found else ("", "", "0")
+    return Report(
+        message.camera, message.session, epoch, message.number, message.descriptor, tracks, gallery, int(highest, 16)
+    )
 
 
 def reply_message(reply: Reply) -> GalleryReply:
@@ -75,7 +90,13 @@ def reply_message(reply: Reply) -> GalleryReply:
         for track_id, v in reply.verdicts.items()
     ]
     return GalleryReply(
-        **vars(reply) | {"verdicts": verdicts, "events": [MESSAGES.event(e, Header()) for e in reply.events]}
+        session=reply.session,
+        epoch=f"{reply.epoch}/{reply.gallery}",
+        number=reply.number,
+        verdicts=verdicts,
+        events=[MESSAGES.event(event, Header()) for event in reply.events],
+        gallery_size=reply.gallery_size,
+        refusal=reply.refusal,
     )
 
 
@@ -89,6 +110,7 @@ def reply_from(message: GalleryReply) -> Reply:
     events = [
         Event(EventType(e.type), e.person_id, e.uuid, e.name, e.camera, e.merged_into or None) for e in message.events
     ]
+    epoch, _, gallery = message.epoch.partition("/")
     return Reply(
-        message.session, message.epoch, message.number, verdicts, events, message.gallery_size, message.refusal
+        message.session, epoch, message.number, verdicts, events, message.gallery_size, message.refusal, gallery
     )

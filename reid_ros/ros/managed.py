@@ -3,6 +3,8 @@
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -13,7 +15,7 @@ from rclpy.parameter import Parameter
 
 from reid_ros.errors import InputError
 from reid_ros.ros.parameters import declare_settings
-from reid_ros.settings import SPECS
+from reid_ros.settings import SPECS, Settings
 
 TICK = 0.2
 LONGEST_TICK = 30.0  # simulated seconds between two readings; more is a jump
@@ -28,6 +30,12 @@ class ManagedNode(LifecycleNode, ABC):
         self.lock = threading.RLock()  # held while the pipeline or the gallery is used
         self.configured = self.active = False
         self.failure = ""
+        self.built = ExitStack()
+        self.started = ExitStack()
+        self._showing = False
+        # rclpy answers a transition that is not possible now by raising in the executor, which ends the node.
+        self._change_state = self._service_change_state.callback
+        self._service_change_state.callback = self._on_change_state
         self._reading, self._steady, self._ticks = (False, 0.0), 0.0, 0
         self._faults: set[str] = set()
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
@@ -35,16 +43,15 @@ class ManagedNode(LifecycleNode, ABC):
         self.create_timer(TICK, self._on_tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     @abstractmethod
-    def build(self) -> None: ...
+    def build(self) -> None:
+        """Configures, and puts how to undo that on `built`."""
 
     @abstractmethod
-    def start(self) -> None: ...
+    def start(self) -> None:
+        """Activates, and puts how to undo that on `started`."""
 
-    @abstractmethod
-    def stop(self) -> None: ...
-
-    @abstractmethod
-    def release(self) -> None: ...
+    def check(self, settings: Settings) -> None:
+        """Refuses settings that this kind of node would ignore."""
 
     @abstractmethod
     def apply_settings(self) -> None: ...
@@ -59,9 +66,17 @@ class ManagedNode(LifecycleNode, ABC):
     def autostart(self) -> None:
         if self.settings.autostart:
             self.trigger_configure()
-            if not self.configured:
+            if self.configured:
+                self.trigger_activate()
+            if not self.active:
+                self.on_shutdown(None)
                 raise InputError(self.failure)
-            self.trigger_activate()
+
+    def show_settings(self, values: dict[str, Any]) -> None:
+        """Makes parameters show values that are in force without anyone having set them, such as a file's expiry."""
+        self._showing = True
+        self.set_parameters([Parameter(key, value=value) for key, value in values.items()])
+        self._showing = False
 
     def steady(self) -> float:
         """Seconds on a clock that never jumps, and that pauses with simulated time."""
@@ -72,30 +87,46 @@ class ManagedNode(LifecycleNode, ABC):
             self._steady += step
         return self._steady
 
-    def on_configure(self, state: object) -> TransitionCallbackReturn:
+    def _on_change_state(self, request: Any, response: Any) -> Any:
+        label = request.transition.label
+        possible = {row[0]: row[1] for row in self._state_machine.available_transitions}
+        if label in possible.values() if label else request.transition.id in possible:
+            response = self._change_state(request, response)
+            if not response.success:
+                self.get_logger().error(self.failure)
+        else:
+            self.get_logger().warning(
+                f"refused the transition {label[:40] or request.transition.id!r}: the node is "
+                f"{self._state_machine.current_state[1]}, and can take {', '.join(possible.values()) or 'none'}"
+            )
+        return response
+
+    def _attempt(self, step: Callable[[], None], undo: ExitStack) -> bool:
         try:
-            self.build()
-        except InputError as error:
-            self.failure = str(error)
-            return TransitionCallbackReturn.FAILURE
-        self.configured, self.failure = True, ""
-        return TransitionCallbackReturn.SUCCESS
+            step()
+        except Exception as error:  # rclpy would hide the cause
+            undo.close()
+            self.failure = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            return False
+        self.failure = ""
+        return True
+
+    def on_configure(self, state: object) -> TransitionCallbackReturn:
+        self.configured = self._attempt(self.build, self.built)
+        return TransitionCallbackReturn.SUCCESS if self.configured else TransitionCallbackReturn.FAILURE
 
     def on_activate(self, state: object) -> TransitionCallbackReturn:
-        self.active = True
-        self.start()
-        return TransitionCallbackReturn.SUCCESS
+        self.active = self._attempt(self.start, self.started)
+        return TransitionCallbackReturn.SUCCESS if self.active else TransitionCallbackReturn.FAILURE
 
     def on_deactivate(self, state: object) -> TransitionCallbackReturn:
-        if self.active:
-            self.stop()
         self.active = False
+        self.started.close()
         return TransitionCallbackReturn.SUCCESS
 
     def on_cleanup(self, state: object) -> TransitionCallbackReturn:
-        if self.configured:
-            self.release()
         self.configured = False
+        self.built.close()
         return TransitionCallbackReturn.SUCCESS
 
     def on_shutdown(self, state: object) -> TransitionCallbackReturn:
@@ -103,8 +134,11 @@ class ManagedNode(LifecycleNode, ABC):
         return self.on_cleanup(state)
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        if self._showing:
+            return SetParametersResult(successful=True)
         try:
             settings = self.settings.updated({p.name: p.value for p in parameters if p.name in SPECS})
+            self.check(settings)
             if self.configured:
                 self.settings.check_live(settings)
         except InputError as error:

@@ -8,6 +8,7 @@ from typing import Any
 
 from reid_ros.errors import InputError
 from reid_ros.identity.identifier import Identifier
+from reid_ros.methods import make_identifier
 from reid_ros.pipeline import Pipeline
 from reid_ros.ros.gallery_link import GalleryLink
 from reid_ros.ros.inputs import CameraInputs, camera_topics
@@ -19,6 +20,7 @@ from reid_ros.ros.poses import Poses
 from reid_ros.ros.services import GalleryServices
 from reid_ros.ros.worker import NewestWorker
 from reid_ros.session import Result, Session
+from reid_ros.settings import Settings
 from reid_ros.streams.drivers import DRIVERS
 from reid_ros.streams.pairing import Pair
 from reid_ros.streams.stream import CameraStream
@@ -34,33 +36,35 @@ class ReidNode(ManagedNode):
 
     def build(self) -> None:
         settings = self.settings
+        self.check(settings)
         self._topics = camera_topics(self, settings.camera)
         self._poses = Poses(self, settings.target_frame) if settings.target_frame else None
-        pipeline = Pipeline(settings, partial(GalleryLink, self)) if settings.gallery.node else Pipeline(settings)
+        if self._poses:
+            self.built.callback(self._poses.close)
+        namer = partial(GalleryLink, self) if settings.gallery.node else partial(make_identifier, background=True)
+        pipeline = Pipeline(settings, namer)
+        self.built.callback(pipeline.close)
         self._session = Session(pipeline)
-        self._gallery_services = (
-            GalleryServices(self, pipeline.identifier) if isinstance(pipeline.identifier, Identifier) else None
-        )
+        if isinstance(pipeline.identifier, Identifier):
+            self.built.callback(GalleryServices(self, pipeline.identifier).close)
 
     def start(self) -> None:
         camera = self.settings.camera
         self._stream, self._meter = CameraStream(DRIVERS[camera.driver], DEPTH in self._topics), Meter()
+        self.started.callback(self._end_tracks)
         self._worker = NewestWorker(self._process)
+        self.started.callback(self._worker.close)
         self._inputs = CameraInputs(self, self._topics, camera.transport, self._receive)
+        self.started.callback(self._inputs.close)
         self.get_logger().info(
             "listening to " + " and ".join(self._topics[r] for r in (COLOR, DEPTH) if r in self._topics)
         )
 
-    def stop(self) -> None:
-        self._inputs.close()
-        self._worker.close()
+    def _end_tracks(self) -> None:
         self._publish(self._session.end_tracks())
 
-    def release(self) -> None:
-        self._session.pipeline.close()
-        for part in (self._poses, self._gallery_services):
-            if part:
-                part.close()
+    def check(self, settings: Settings) -> None:
+        settings.check_camera()
 
     def apply_settings(self) -> None:
         self._session.pipeline.reconfigure(self.settings)

@@ -1,5 +1,6 @@
 """The services that manage a gallery."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,18 +12,24 @@ from reid_ros.errors import InputError
 from reid_ros.identity.identifier import Identifier
 from reid_ros.msg import KnownPerson
 from reid_ros.ros.managed import ManagedNode
-from reid_ros.srv import ForgetPerson, ListPeople, MergePeople, NamePerson
+from reid_ros.srv import ForgetPerson, KeepPerson, ListPeople, MergePeople, NamePerson
+
+POLL = 0.005  # seconds
 
 
 class GalleryServices:
     def __init__(self, node: ManagedNode, identifier: Identifier) -> None:
         self._node, self._identifier, gallery = node, identifier, identifier.gallery
         changes: dict[str, tuple[Any, Callable[[Any], None]]] = {
-            "name_person": (NamePerson, lambda r: gallery.rename(r.person_id, r.name, r.keep)),
-            "forget_person": (ForgetPerson, lambda r: identifier.forget(r.person_id)),
-            "forget_everyone": (Trigger, lambda _: identifier.forget(*gallery.people)),
+            "name_person": (NamePerson, lambda r: gallery.rename(r.person_id, r.name, r.keep or None)),
+            "keep_person": (KeepPerson, lambda r: gallery.keep(r.person_id, r.keep)),
+            "forget_person": (ForgetPerson, lambda r: identifier.forget([r.person_id])),
+            "forget_everyone": (Trigger, lambda _: identifier.forget(None)),
             "merge_people": (MergePeople, lambda r: identifier.merge(r.person_id, r.merged_into)),
         }
+        node.show_settings({"gallery.expiry": gallery.expiry, "gallery.max_people": gallery.max_people})
+        if gallery.notice:
+            node.get_logger().warning(gallery.notice)
         self._services = [
             node.create_service(ListPeople, "~/list_people", self._list),
             node.create_service(SetBool, "~/pause_enrolment", self._pause),
@@ -39,11 +46,18 @@ class GalleryServices:
             except InputError as error:
                 response.message = str(error)
                 return response
-            self._identifier.gallery.save()
             self._node.tick()
+        while self._saving():
+            time.sleep(POLL)
         fault = self._identifier.fault
         response.success, response.message = not fault, fault and f"done in memory only: {fault}"
         return response
+
+    def _saving(self) -> bool:
+        """The reply waits for the disk; frames go on meanwhile."""
+        with self._node.lock:
+            self._identifier.gallery.save()
+            return self._identifier.gallery.saving()
 
     def _pause(self, request: Any, response: Any) -> Any:
         result = self._node.set_parameters([Parameter("gallery.enrol", value=not request.data)])[0]
@@ -53,7 +67,7 @@ class GalleryServices:
     def _list(self, request: Any, response: Any) -> Any:
         with self._node.lock:
             gallery, in_view = self._identifier.gallery, self._identifier.in_view()
-            now, entries = gallery.now, gallery.newest_first()
+            entries = [(e, gallery.age(e.first_seen), gallery.age(e.last_seen)) for e in gallery.newest_first()]
         response.people = [
             KnownPerson(
                 person_id=entry.id,
@@ -62,11 +76,11 @@ class GalleryServices:
                 kept=entry.kept,
                 in_view=entry.id in in_view,
                 height=entry.height,
-                since_first_seen=max(now - entry.first_seen, 0.0),
-                since_last_seen=max(now - entry.last_seen, 0.0),
+                since_first_seen=first_age,
+                since_last_seen=last_age,
                 cameras=sorted(set(entry.album.cameras)),
             )
-            for entry in entries
+            for entry, first_age, last_age in entries
         ]
         return response
 

@@ -56,7 +56,7 @@ class TrackerSettings:
 class AppearanceSettings:
     model: str = setting(
         "bundled",
-        "bundled, bundled-1, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file.",
+        "bundled, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file.",
     )
     color_space: str = setting("hs", "For the histogram descriptor.", choices=("rgb", "hs", "xz"))
 
@@ -109,13 +109,21 @@ class MatchSettings:
 
 @dataclass(frozen=True)
 class GallerySettings:
-    expiry: float = setting(600.0, "Seconds since last seen after which a person is forgotten.", (0.1, 1e9), live=True)
+    expiry: float = setting(
+        600.0,
+        "Seconds since last seen after which a person is forgotten. Unless set, a gallery file keeps its own.",
+        (0.1, 1e9),
+        live=True,
+    )
     path: str = setting("", "SQLite file that keeps the gallery across restarts; empty keeps it in memory only.")
     node: str = setting(
         "", "Node only: the gallery node of a camera network, such as /reid_gallery; empty for its own."
     )
     max_people: int = setting(
-        10_000, "When full, the longest unseen person who is neither kept nor in view goes.", (1, 100_000), live=True
+        10_000,
+        "When full, the longest unseen person who is neither kept nor in view goes. A file keeps this too.",
+        (1, 100_000),
+        live=True,
     )
     enrol: bool = setting(True, "Whether strangers are enrolled; if not, only known people get an id.", live=True)
 
@@ -139,6 +147,7 @@ class Settings:
     runtime: RuntimeSettings = field(default_factory=RuntimeSettings)
     target_frame: str = setting("", "Node only: TF frame to track and report in; empty is the colour optical frame.")
     autostart: bool = setting(True, "Node only: configure and activate without waiting for a lifecycle manager.")
+    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # keys that someone has set
 
     def __post_init__(self) -> None:
         for spec in SPECS.values():
@@ -149,9 +158,18 @@ class Settings:
         return getattr(getattr(self, section) if section else self, name)
 
     @classmethod
-    def load(cls, path: str | PathLike[str] | None = None, overrides: Mapping[str, object] | None = None) -> "Settings":
-        """The defaults, then a YAML file, then `overrides` by dotted key."""
-        return cls().updated({**(read_settings_file(path) if path else {}), **(overrides or {})})
+    def load(
+        cls,
+        path: str | PathLike[str] | None = None,
+        overrides: Mapping[str, object] | None = None,
+        node: str | None = None,
+    ) -> "Settings":
+        """The defaults, then a YAML file, then `overrides` by dotted key. `node` picks among a file's sections."""
+        return cls().updated({**(read_settings_file(path, node) if path else {}), **(overrides or {})})
+
+    def chosen(self, key: str) -> bool:
+        """Whether someone has set this value, even if to the default."""
+        return key in self.given or self[key] != SPECS[key].default
 
     def updated(self, values: Mapping[str, object]) -> "Settings":
         """A copy with these dotted keys changed. Values may be text."""
@@ -165,7 +183,7 @@ class Settings:
                 changes[section] = replace(changes.get(section, getattr(self, section)), **{name: parsed})
             else:
                 changes[name] = parsed
-        result = replace(self, **changes)
+        result = replace(self, given=self.given | set(values), **changes)
         if result.match.reject > result.match.accept:
             raise InputError(
                 f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
@@ -180,6 +198,12 @@ class Settings:
             raise InputError("camera.name must have 1 to 64 characters")
         return result
 
+    def check_camera(self) -> None:
+        """Refuses what a camera in a network would have to ignore."""
+        for key in GALLERY_NODES_OWN if self.gallery.node else ():
+            if self[key] != SPECS[key].default:
+                raise InputError(f"{key} has no effect on a camera in a network: set it on {self.gallery.node}")
+
     def check_live(self, changed: "Settings") -> None:
         """Refuses a change that a running pipeline cannot take."""
         for key, spec in SPECS.items():
@@ -188,3 +212,4 @@ class Settings:
 
 
 SPECS: dict[str, Spec] = specs(Settings)
+GALLERY_NODES_OWN = tuple(key for key, spec in SPECS.items() if spec.live and key.startswith(("gallery.", "match.")))

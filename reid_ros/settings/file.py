@@ -1,5 +1,7 @@
 """Reads settings from YAML: nested or dotted keys, with or without ROS's ros__parameters wrapper."""
 
+import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from os import PathLike
@@ -11,19 +13,28 @@ from reid_ros.errors import InputError
 
 LARGEST_FILE = 64 * 1024
 MOST_KEYS, DEEPEST = 2000, 8
-WRAPPER = "ros__parameters."
+WRAPPER = "ros__parameters"
+# What ROS gives every node, and `ros2 param dump` writes out.
+ROS_OWN = ("use_sim_time", "qos_overrides", "start_type_description_service", "enable_logger_service")
 
 
-def read_yaml(path: str | PathLike[str]) -> yaml.Node | None:
-    """The file's syntax tree, so that values stay as they were typed."""
+def read_text(path: str | PathLike[str]) -> str:
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise InputError(f"{path} is larger than {LARGEST_FILE // 1024} KiB")
-        return yaml.compose(content, yaml.SafeLoader)
+        return content.decode(json.detect_encoding(content))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from error
+
+
+def read_yaml(path: str | PathLike[str]) -> yaml.Node | None:
+    """The file's syntax tree, so that values stay as they were typed."""
+    try:
+        return yaml.compose(read_text(path), yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from error
 
@@ -54,14 +65,38 @@ def _leaves(node: yaml.Node, keys: tuple[str, ...], path: str | PathLike[str]) -
         raise InputError(f"{path}, line {node.start_mark.line + 1}: expected 'key: value'")
 
 
-def read_settings_file(path: str | PathLike[str]) -> dict[str, str]:
+def _node_name(prefix: str) -> str:
+    return "/" + prefix.replace(".", "/").strip("/").replace("//", "/")
+
+
+def _matches(prefix: str, node: str) -> bool:
+    """As ROS matches names: * is one part of a name, and ** any number of them."""
+    parts = _node_name(prefix).split("/")[1:]
+    pattern = "".join({"**": "(/[^/]+)*", "*": "/[^/]+"}.get(part, "/" + re.escape(part)) for part in parts)
+    return not prefix or bool(re.fullmatch(pattern, node))
+
+
+def sections_for(path: str | PathLike[str], node: str | None) -> dict[str, dict[str, str]]:
+    """The sections of a file that are a node's, by the keys that lead to them; the most particular comes last."""
     sections: dict[str, dict[str, str]] = {}
     for key, value in flattened(read_yaml(path), path).items():
-        node, _, name = key.rpartition(WRAPPER)
-        sections.setdefault(node.strip("./").replace(".", "/").rpartition("/")[2], {})[name] = value
-    # A robot's parameter file may hold other nodes too.
-    ours = [name for name in ("", "**", "*", "reid") if name in sections]
-    if not ours and len(sections) > 1:
-        raise InputError(f"{path} has parameters for {', '.join(sections)}, and none for 'reid' or '/**'")
-    values = {key: value for name in ours or sections for key, value in sections[name].items()}
-    return {key: value for key, value in values.items() if not key.startswith(("use_sim_time", "qos_overrides"))}
+        prefix, _, name = key.rpartition(f"{WRAPPER}.")
+        sections.setdefault(prefix, {})[name] = value
+    # A robot's parameter file may hold other nodes too, and several of ours.
+    ours = sorted({_node_name(prefix) for prefix in sections if re.fullmatch(r"[^*]*/reid", _node_name(prefix))})
+    node = node and _node_name(node)
+    if len(ours) > 1 and not (node and any(_matches(prefix, node) for prefix in sections if prefix.endswith("reid."))):
+        raise InputError(f"{path} has parameters for {', '.join(ours)}: say which, with --node or namespace:=")
+    names = {node or "/reid"} | (set(ours) if len(ours) == 1 and node not in ours else set())
+    chosen = [prefix for prefix in sections if any(_matches(prefix, name) for name in names)]
+    if not chosen and len(sections) > 1:
+        raise InputError(
+            f"{path} has parameters for {', '.join(map(_node_name, sections))}, and none for 'reid' or '/**'"
+        )
+    order = sorted(chosen or sections, key=lambda prefix: (bool(prefix), "*" not in prefix, len(prefix)))
+    return {prefix: sections[prefix] for prefix in order}
+
+
+def read_settings_file(path: str | PathLike[str], node: str | None = None) -> dict[str, str]:
+    values = {key: value for section in sections_for(path, node).values() for key, value in section.items()}
+    return {key: value for key, value in values.items() if not key.startswith(ROS_OWN)}

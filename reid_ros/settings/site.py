@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from reid_ros.errors import InputError, suggestion
-from reid_ros.settings import Settings
+from reid_ros.settings import GALLERY_NODES_OWN, Settings
 from reid_ros.settings.file import flattened, read_yaml
 
 GALLERY_NODE = "/reid_gallery"
@@ -35,6 +35,7 @@ def read_site(path: Path) -> tuple[Member, list[Member]]:
     gallery = Member(
         Settings.load(overrides=shared | {k if "." in k else f"gallery.{k}": v for k, v in own.items()}), "", machine
     )
+    for_cameras = {key: value for key, value in shared.items() if key not in GALLERY_NODES_OWN}
     cameras: list[Member] = []
     for node in sections["cameras"].value:
         given = {SHORT_KEYS.get(key, key): value for key, value in flattened(node, path).items()}
@@ -46,6 +47,7 @@ def read_site(path: Path) -> tuple[Member, list[Member]]:
             raise InputError(
                 f"{path}: '{namespace[:80]}' cannot be a ROS namespace; give the camera a 'namespace' that can"
             )
-        settings = Settings.load(overrides=shared | given | {"gallery.node": GALLERY_NODE, "gallery.path": ""})
+        settings = Settings.load(overrides=for_cameras | given | {"gallery.node": GALLERY_NODE, "gallery.path": ""})
+        settings.check_camera()
         cameras.append(Member(settings, namespace, machine))
     return gallery, cameras

@@ -82,7 +82,8 @@ def specs(group: Any, prefix: str = "") -> dict[str, Spec]:
     found: dict[str, Spec] = {}
     for item in fields(group):
         key = prefix + item.name
-        found |= (
-            specs(item.type, key + ".") if is_dataclass(item.type) else {key: Spec(key, item.default, **item.metadata)}
-        )
+        if is_dataclass(item.type):
+            found |= specs(item.type, key + ".")
+        elif item.metadata:
+            found[key] = Spec(key, item.default, **item.metadata)
     return found

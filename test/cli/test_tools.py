@@ -34,7 +34,7 @@ def crops(tmp_path_factory):
 
 
 def test_gallery_names_exports_and_forgets(cli, tmp_path):
-    path = shutil.copy(ROOT / "test/fixtures/format_1.db", tmp_path)
+    path = shutil.copy(ROOT / "test/fixtures/release_0.1.0.db", tmp_path)
     assert cli("gallery", "name", path, 1, '=HYPERLINK("x"),\x1b[2J')[0] == 0
     assert "Zoë 李" in (table := cli("gallery", "list", path)[1]) and "\x1b" not in table
     rows = list(csv.DictReader(cli("gallery", "export", "--set", f"gallery.path={path}")[1].splitlines()))

@@ -1,20 +1,15 @@
 import resource
-import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from reid_ros.errors import InputError
 from reid_ros.gallery.stored import StoredGallery
-from reid_ros.methods import make_descriptor
-from reid_ros.settings import Settings
-from test.scenes import ROOT, Stage, clip
+from test.scenes import ROOT
 from test.views import album, identifier, person, visit
 
 NAME = "Zoë'); DROP TABLE people; -- 李\n<b>"
@@ -38,36 +33,6 @@ def test_people_come_back_from_a_file_that_only_its_owner_can_read(path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
-def test_format_1_opens_with_the_bundled_embedder(tmp_path):
-    stage = Stage({"gallery.path": shutil.copy(ROOT / "test/fixtures/format_1.db", tmp_path)})
-    assert stage.play(clip("yellow") + clip("red")) == [2, 1]
-    assert [person.name for person in stage.decisions] == ["Zoë 李", "Red"]
-    stage.pipeline.close()
-
-
-def test_a_gallery_moves_to_the_current_embedder_only_once_it_is_empty(tmp_path):
-    path = Path(shutil.copy(ROOT / "test/fixtures/format_1.db", tmp_path / "a?b#c.db"))
-    settings, first = (
-        Settings.load(None, {"gallery.path": path}),
-        Settings.load(None, {"appearance.model": "bundled-1"}),
-    )
-    assert make_descriptor(settings).name == make_descriptor(first).name != make_descriptor(Settings()).name
-    with closing(StoredGallery(path, None)) as gallery:
-        gallery.forget(list(gallery.people))
-    assert make_descriptor(settings).name == make_descriptor(Settings()).name
-    stage = Stage({"gallery.path": path})
-    assert stage.play(clip("red")) == [3]
-    stage.pipeline.close()
-
-
-def test_time_switched_off_counts_towards_expiry(path, monkeypatch):
-    later = time.time() + 601
-    monkeypatch.setattr(time, "time", lambda: later)
-    with closing(identifier(gallery=StoredGallery(path, "test"))) as known:
-        known.advance(0)
-        assert list(known.gallery.people) == [2]
-
-
 def test_the_forgotten_leave_no_trace_in_any_file(tmp_path):
     rng, traces = np.random.default_rng(0), {}
     with closing(StoredGallery(tmp_path / "people.db", "test")) as gallery:
@@ -88,7 +53,7 @@ def test_the_forgotten_leave_no_trace_in_any_file(tmp_path):
 
 def newer(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
 
 
 def flipped(path):
@@ -98,7 +63,7 @@ def flipped(path):
 @pytest.mark.parametrize(
     ("damage", "descriptor", "cause"),
     [
-        (newer, "test", "format 2, newer"),
+        (newer, "test", "format 3, newer"),
         (flipped, "test", "damaged.*checksum"),
         (lambda path: path.write_bytes(path.read_bytes()[:-3000]), "test", "damaged"),
         (lambda path: path.write_text("my notes " * 99), "test", "damaged"),

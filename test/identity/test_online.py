@@ -107,11 +107,12 @@ def test_a_full_gallery_drops_the_longest_unseen_who_is_not_kept():
     assert list(known.gallery.people) == [1]
 
 
-def test_someone_forgotten_while_in_view_is_a_stranger():
+def test_someone_forgotten_while_in_view_is_not_enrolled_again_until_they_return():
     known = identifier()
     watch(known, {1: A})
-    known.forget(1)
-    assert watch(known, {1: A})[1].person_id == 2
+    known.forget([1])
+    assert watch(known, {1: A}, looks=20)[1].person_id is None and not known.size
+    assert watch(known, {2: A})[2].person_id == 2
 
 
 def test_memory_stays_flat_under_thousands_of_passers_by():
@@ -120,7 +121,6 @@ def test_memory_stays_flat_under_thousands_of_passers_by():
         visit(known, person(seed), looks=2)
         known.take_events()
     assert known.gallery.next_id == 2001 and known.size <= 76 and not known.passes
-    assert len(known.gallery.matcher._samples["camera"]) <= 76
 
 
 steps = st.tuples(
@@ -134,7 +134,7 @@ def test_ids_are_unique_in_a_frame_and_never_come_back(steps):
     for tracks, seconds, forget in steps:
         known.advance(seconds)
         if forget and known.size > 2:
-            known.forget(min(known.gallery.people))
+            known.forget([min(known.gallery.people)])
         sightings = [replace(sighting(k, person(who)), contested=True) for k, who in tracks.items()]
         verdicts = known.observe("camera", sightings)
         gone |= {event.person_id for event in known.take_events() if event.type != EventType.LEFT}

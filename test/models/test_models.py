@@ -60,7 +60,7 @@ def test_an_embedder_with_a_fixed_batch_from_the_hub_cache(tmp_path, monkeypatch
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     stage = Stage({"appearance.model": "hf://someone/reid/m.onnx"})
-    assert stage.play(clip("red")) == [1] and stage.pipeline.observer.descriptor.name.startswith("onnx:")
+    assert stage.play(clip("red")) == [1] and stage.pipeline.observer.descriptor.name.startswith("embedding:")
     with pytest.raises(InputError, match="cannot download"):
         Stage({"appearance.model": "hf://someone/reid/other.onnx"})
 

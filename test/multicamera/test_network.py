@@ -72,12 +72,17 @@ def test_someone_who_left_and_came_back_during_a_partition_is_one_person():
     assert site.watch(camera, {2: person(1)}) == [1] and site.hub.identifier.size == 1
 
 
-def test_after_a_restart_cameras_send_their_tracks_again():
+def test_after_a_restart_without_a_file_no_camera_gives_one_id_to_two_people():
     site = Site()
-    camera = site.camera()
-    site.watch(camera, {1: person(1)})
+    early, late = site.camera(), site.camera()
+    assert site.watch(late, {1: person(1), 2: person(2)}, name="late") == [1, 2]
     site.hub = Hub(identifier(), DESCRIPTOR)
-    assert site.watch(camera, {1: person(1)}, seconds=1) == [1] and site.hub.identifier.size == 1
+    assert site.watch(early, {1: person(3)}, name="early") == [1]
+    for _ in range(3):
+        (moved,) = site.watch(early, {1: person(3)}, seconds=1, name="early")
+        given = site.watch(late, {3: person(3), 4: person(4)}, seconds=1, name="late")
+    assert given == [moved, moved + 1] and moved > 2 and site.hub.identifier.size == 2
+    assert [(e.person_id, e.merged_into) for e in early.take_events() if e.merged_into] == [(1, moved)]
 
 
 def test_a_camera_that_does_not_fit_is_told_why():

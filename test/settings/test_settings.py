@@ -88,3 +88,23 @@ def test_a_list_of_cameras(tmp_path):
     (tmp_path / "c.yaml").write_text("cameras:\n- name: a\n- name: a\n")
     with pytest.raises(InputError, match="line 3: each camera needs a name of its own"):
         read_site(tmp_path / "c.yaml")
+
+
+def test_each_node_reads_its_own_section_and_a_dump_loads(tmp_path):
+    sections = {"/**": "gallery.expiry: 5", "/front/reid": "camera.name: a", "/rear/reid": "gallery.expiry: 9"}
+    dumped = "    start_type_description_service: true\n    qos_overrides: {/parameter_events: {depth: 1000}}\n"
+    text = "".join(f"{name}:\n  ros__parameters:\n    {line}\n{dumped}" for name, line in sections.items())
+    (tmp_path / "s.yaml").write_text(text)
+    front, rear = (Settings.load(tmp_path / "s.yaml", node=node) for node in ("front/reid", "/rear/reid"))
+    assert (front.camera.name, front.gallery.expiry, rear.camera.name, rear.gallery.expiry) == ("a", 5, "camera", 9)
+    for node in (None, "/side/reid"):
+        with pytest.raises(InputError, match="/front/reid, /rear/reid: say which"):
+            Settings.load(tmp_path / "s.yaml", node=node)
+
+
+def test_a_camera_in_a_list_cannot_have_the_gallerys_settings(tmp_path):
+    (tmp_path / "c.yaml").write_text("settings: {gallery.enrol: false}\ncameras:\n- name: a\n")
+    assert not read_site(tmp_path / "c.yaml")[0].settings.gallery.enrol
+    (tmp_path / "c.yaml").write_text("cameras:\n- {name: a, gallery.expiry: 5}\n")
+    with pytest.raises(InputError, match="set it on /reid_gallery"):
+        read_site(tmp_path / "c.yaml")

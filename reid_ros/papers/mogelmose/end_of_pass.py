@@ -6,7 +6,8 @@ import numpy as np
 
 from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.gallery.album import Album
-from reid_ros.gallery.memory import Entry, Gallery
+from reid_ros.gallery.entry import Entry
+from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import Pass
 from reid_ros.identity.records import Sighting, Status

@@ -1,0 +1,52 @@
+"""One remembered person."""
+
+from dataclasses import dataclass, field
+from math import isnan, nan
+from uuid import uuid4
+
+from reid_ros.gallery.album import Album
+from reid_ros.gallery.events import Event, EventType
+
+MOST_COMPANIONS = 32
+NEW_HEIGHT = 0.3  # the share that one more pass has in a person's height
+
+
+@dataclass(eq=False)
+class Entry:
+    id: int
+    album: Album
+    first_seen: float  # on the gallery's clock
+    last_seen: float
+    height: float = nan
+    uuid: str = field(default_factory=lambda: str(uuid4()))
+    name: str = ""
+    kept: bool = False  # never expires
+    exempt: bool = False  # from a file that did not say what its expiry was; does not expire until one is set
+    companions: set[int] = field(default_factory=set)  # seen at the same time by one camera, so someone else
+    first_stamp: float = nan  # the frames' own times, for people to read
+    last_stamp: float = nan
+
+    @property
+    def can_expire(self) -> bool:
+        return not (self.kept or self.exempt)
+
+    def event(self, kind: EventType, camera: str = "", merged_into: int | None = None) -> Event:
+        return Event(kind, self.id, self.uuid, self.name, camera, merged_into)
+
+    def meet(self, others: set[int]) -> None:
+        self.companions = set(sorted((self.companions | others) - {self.id})[-MOST_COMPANIONS:])
+
+    def measure(self, height: float) -> None:
+        if not isnan(height):
+            self.height = height if isnan(self.height) else self.height + NEW_HEIGHT * (height - self.height)
+
+    def absorb(self, other: "Entry") -> None:
+        """Takes over all but the album of someone who has proved to be this person."""
+        self.name = self.name or other.name
+        self.kept |= other.kept
+        self.exempt |= other.exempt
+        self.first_seen, self.first_stamp = min((each.first_seen, each.first_stamp) for each in (self, other))
+        self.last_seen, self.last_stamp = max((each.last_seen, each.last_stamp) for each in (self, other))
+        self.measure(other.height)
+        self.meet(other.companions)
+        self.companions.discard(other.id)
