@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.scenes import DEMO, demo_frames, registered
 from reid_ros.pipeline import Pipeline
+from reid_ros.recordings.reading import open_recording
 from reid_ros.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,12 @@ frames = cache(demo_frames)
 
 def clip(name):
     return frames()[CLIPS[name]]
+
+
+@cache
+def fixture(name):
+    """turning: one person at twelve headings, then with one arm up, and with both. coat_rack: one frame."""
+    return [capture.frame for capture in open_recording(ROOT / "test/fixtures" / name, Settings().camera)]
 
 
 def truth():

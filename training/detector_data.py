@@ -95,7 +95,7 @@ class DetectorData:
     def photo(self) -> Sample:
         rng = self.rng
         color, labels = self._framed(24, 90) if rng.random() < 0.4 else self._framed(60, 380)
-        if rng.random() < 0.15:
+        if rng.random() < 0.25:
             self._add(color, labels, coat_rack(rng, self.wardrobe), rng.uniform(-20, WIDTH - 50), rng.uniform(60, 230))
         if len(labels) and rng.random() < 0.25:  # someone of a like size passes in front
             x1, y1, x2, y2 = labels[0, :4]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from training.simulator.outfits import Outfit, wear
-from training.simulator.textures import Rng
+from training.simulator.textures import Rng, noise
 
 TOPS = ("T-Shirt", "Longsleeve", "Shirt", "Outwear", "Polo", "Blazer", "Hoodie", "Dress", "Blouse")
 LEGS = ("Pants", "Shorts", "Skirt")
@@ -61,28 +61,35 @@ def load_wardrobe(root: Path) -> Wardrobe:
     return Wardrobe(tops=read("top"), legs=read("legs"))
 
 
+def _hang(rng: Rng, canvas: np.ndarray, garment: np.ndarray, top: float, length: float, half: float) -> None:
+    """Draws a garment that gathers towards a hook and falls in folds."""
+    rows, columns = garment.shape[:2]
+    folds = np.exp(rng.uniform(0.1, 0.4) * noise(rng, columns, rows, (int(rng.integers(4, 12)), 3)))
+    garment = np.dstack([(garment[..., :3] * folds * rng.uniform(0.1, 1)).clip(0, 255), garment[..., 3]])
+    collar = half * rng.uniform(0.25, 1)
+    middle = canvas.shape[1] / 2 + rng.normal(0, 7)
+    hem = middle + rng.normal(0, 7)
+    corners = [(middle - collar, top), (middle + collar, top), (hem + half, top + length), (hem - half, top + length)]
+    whole = [(0, 0), (columns, 0), (columns, rows), (0, rows)]
+    matrix = cv2.getPerspectiveTransform(np.array(whole, np.float32), np.array(corners, np.float32))
+    layer = cv2.warpPerspective(garment.astype(np.uint8), matrix, canvas.shape[1::-1])
+    cv2.copyTo(layer, (layer[..., 3] > 200).view(np.uint8), canvas)
+
+
 def coat_rack(rng: Rng, wardrobe: Wardrobe) -> np.ndarray:
-    """An RGBA image of clothes that hang in a bunch, from hooks or from a stand, as tall as a person."""
-    width, height = 96, 192
-    canvas = np.zeros((height, width, 4), np.uint8)
+    """An RGBA image of clothes that hang in a bunch, often with a hat where a head would be and a bag for feet."""
+    canvas = np.zeros((192, 96, 4), np.uint8)
     if rng.random() < 0.65:
         color = (*(rng.uniform(10, 200) * rng.normal(1, 0.1, 3)).clip(0, 255).tolist(), 255)
         cv2.line(canvas, (48, 2), (48, 180), color, int(rng.integers(2, 5)))
         for foot in (28, 48, 68):
             cv2.line(canvas, (48, int(rng.integers(160, 182))), (foot, 190), color, 2)
-    for _ in range(rng.integers(1, 6)):
-        garment = wardrobe.tops[rng.integers(len(wardrobe.tops))].copy()
-        garment[..., :3] = garment[..., :3] * rng.uniform(0.2, 1)
-        rows, columns = garment.shape[:2]
-        half = rng.uniform(13, 30)
-        collar = half * rng.uniform(0.25, 1)  # cloth gathers towards a hook
-        middle = 48 + rng.normal(0, 9)
-        hem = middle + rng.normal(0, 6)
-        top = rng.uniform(2, 30)
-        bottom = top + rng.uniform(70, 125)
-        corners = [(middle - collar, top), (middle + collar, top), (hem + half, bottom), (hem - half, bottom)]
-        whole = [(0, 0), (columns, 0), (columns, rows), (0, rows)]
-        matrix = cv2.getPerspectiveTransform(np.array(whole, np.float32), np.array(corners, np.float32))
-        layer = cv2.warpPerspective(garment, matrix, (width, height))
-        cv2.copyTo(layer, (layer[..., 3] > 200).view(np.uint8), canvas)
+    places = [(rng.uniform(8, 35), rng.uniform(70, 135), rng.uniform(15, 32)) for _ in range(rng.integers(1, 6))]
+    places += [(rng.uniform(0, 12), rng.uniform(18, 40), rng.uniform(8, 15)) for _ in range(rng.integers(3))]
+    places += [(rng.uniform(145, 165), rng.uniform(20, 35), rng.uniform(12, 25)) for _ in range(rng.integers(2))]
+    for place in places:
+        _hang(rng, canvas, wardrobe.tops[rng.integers(len(wardrobe.tops))], *place)
+    # A cut edge would give it away.
+    outline = cv2.erode(cv2.medianBlur(canvas[..., 3], 5), np.ones((2, 2)))
+    canvas[..., 3] = np.minimum(cv2.blur(outline, (2, 2)), canvas[..., 3])
     return canvas

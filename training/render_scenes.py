@@ -20,7 +20,7 @@ from training.simulator.textures import Rng, noise
 
 WIDTH, HEIGHT, MOST = 320, 240, 12
 NOBODY = 63  # the number of a relief that gets no label
-POSTURES = {"walking": 0.38, "standing": 0.17, "handling": 0.1, "seated": 0.26, "bending": 0.07, "crouching": 0.02}
+POSTURES = {"walking": 0.3, "standing": 0.14, "handling": 0.12, "seated": 0.35, "bending": 0.07, "crouching": 0.02}
 # A label is x1, y1, x2, y2, metres away, upright with the head in view, and weight (0 for a sliver, to be ignored).
 SCENE = np.dtype([("color", "u1", (HEIGHT, WIDTH, 3)), ("depth", "u2", (HEIGHT, WIDTH)), ("labels", "f4", (MOST, 7))])
 
@@ -31,7 +31,8 @@ def random_camera(rng: Rng, room: Room) -> Camera:
     if high < 0.9 and rng.random() < 0.6:  # a low robot's camera is level, and sees legs
         pitch = rng.normal(0.05, 0.1)
     position = np.array([rng.uniform(-0.35, 0.35) * room.width, rng.uniform(-0.3, 0.6), high])
-    focal = WIDTH * (rng.uniform(0.72, 0.9) if rng.random() < 0.8 else rng.uniform(0.47, 0.72))
+    # The closer look sees a room as a lens of twice the length would.
+    focal = WIDTH * (rng.uniform(0.72, 0.9) * rng.choice([1, 1, 2]) if rng.random() < 0.8 else rng.uniform(0.47, 0.72))
     yaw = np.arctan2(position[0], room.length) + rng.normal(0, 0.25)
     if room.pieces and rng.random() < 0.35:  # a robot comes close to things
         ahead = rng.uniform(0.8, 3) * np.array([-np.sin(yaw), np.cos(yaw)])

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training.augment import Grade
 from training.embedder_data import HEIGHT, SOME_PART, WIDTH, EmbedderData
 from training.fit import DEVICE, arguments, fit, mixed_precision
 from training.layers import backbone, conv, normalised, separable
@@ -101,10 +103,27 @@ def export(model: nn.Module, path: Path) -> None:
     )  # fmt: skip
 
 
+@torch.no_grad()
+def centre(model: Embedder, data: EmbedderData) -> None:
+    """Centres the outputs on photographed pedestrians. Training centres them on a mix that is mostly simulated."""
+    last = model.eval().get_submodule("project.2")
+    last.reset_running_stats()
+    last.momentum = None
+    last.train()
+    crops = [cv2.resize(views[0][..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for views in data.boxed]
+    order = data.rng.permutation(data.tracked)
+    for batch in np.array_split(order, len(order) // 200):
+        colors = np.array([Grade.random(data.rng, 0.12, 0.02)(crops[k]) for k in batch])
+        model(torch.from_numpy(colors).permute(0, 3, 1, 2).float(), torch.zeros(len(batch), 1, HEIGHT, WIDTH))
+
+
 def main() -> None:
     args = arguments(__doc__)
     data = EmbedderData(args.photos, args.rendered, np.random.default_rng())
-    fit(Embedder(), lambda model: losses(model, data), export, args)
+    model = Embedder()
+    fit(model, lambda model: losses(model, data), export, args)
+    centre(model.cpu(), data)
+    export(model, args.out)
 
 
 if __name__ == "__main__":

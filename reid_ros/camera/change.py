@@ -19,6 +19,11 @@ class Change:
     changed: np.ndarray | None = None  # a mask at half the grid's size; None if there is nothing to compare with
     room: float = 1.0  # the share of changed pixels outside everyone's boxes
 
+    @property
+    def steady(self) -> bool:
+        """Whether the camera is known to be standing still."""
+        return self.room < LIVELY
+
     def stir(self, scene: Scene, box: np.ndarray, others: list[np.ndarray]) -> int:
         """1 if the box changed much more than the room, -1 if it is at rest, and 0 if that cannot be told."""
         if self.changed is None:

@@ -13,7 +13,7 @@ import numpy as np
 from reid_ros.identity.space import Fit
 
 # Scores in the site's space spread about one of three means. Since they spread alike, log odds are linear in the score.
-STRANGER = -0.02
+STRANGER = -0.03
 CHANGED = 0.42  # one person from another side, or in another light
 UNCHANGED = 0.7
 SPREAD = 0.15  # the deviation, for whole bodies that were seen for long

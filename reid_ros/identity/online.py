@@ -14,16 +14,11 @@ from reid_ros.identity.records import Sighting, Status
 from reid_ros.identity.site import Site, Weighing
 from reid_ros.settings import Settings
 
-SURE = 0.8  # the probability from which a pass teaches the gallery
-CERTAIN = 0.9  # and from which two entries are merged, since that cannot be undone
-LONGEST_ECHO = 3.0
-ECHO = 0.8
-HASTE = 0.5
-SLOW = 1.0
-EARLY = 0.85
-KEPT = 0.8
-KEEP = 0.2
-LEAST = 0.15
+SURE = 0.8  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
+CERTAIN = 0.9  # from which two entries are merged, since that cannot be undone
+KEPT = 0.9
+ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
+LONGEST_ECHO = 3.0  # seconds of good views after which an echo is enrolled all the same: there are twins
 
 
 def _odds(probability: float) -> float:
@@ -38,8 +33,7 @@ class OnlineIdentifier(Identifier):
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
         fresh = [current for current, sighting in looked if self._absorb(current, sighting)]
         for current in fresh:
-            current.echo = False
-            current.echo = not current.person and current.evidence < LONGEST_ECHO and self._is_echo(current)
+            current.echo = self._is_echo(current)
             if current.echo:
                 current.claim({})
         fresh = [current for current in fresh if not current.echo]
@@ -54,8 +48,9 @@ class OnlineIdentifier(Identifier):
             if current.person:
                 self._review(current, current.person, weighing)
             if not current.person:
+                weighing = self._weigh(current) if self._heal_twins(weighing) else weighing
                 self._decide(current, weighing)
-            self._explain(current, weighing)
+            current.explain(weighing)
 
     def _absorb(self, current: Pass, sighting: Sighting) -> bool:
         """Adds a view to the pass, unless the track may have jumped to someone else."""
@@ -70,14 +65,11 @@ class OnlineIdentifier(Identifier):
         if current.album and doubt.open:
             doubt.weigh(self.site, look, current.camera, current.album, current.person)
             if doubt.proven:
-                looks = doubt.looks
                 self._end(current)
                 current.restart(self.gallery.now)
             elif doubt.holds:
                 return False
-            else:
-                looks = doubt.looks
-                doubt.looks = []
+            looks = doubt.release()
         for each in looks:
             self._add(current, each)
         return True
@@ -92,16 +84,16 @@ class OnlineIdentifier(Identifier):
             alone = set(person.album.cameras) == {current.camera}
             self.gallery.update(person, current.album if alone else person.album.joined(glimpse).compacted())
 
+    def _beside(self, current: Pass) -> list[Pass]:
+        return [other for other in self.passes[current.camera].values() if other.visible and other is not current]
+
     def _is_echo(self, current: Pass) -> bool:
-        """Whether it is a reflection, or a second box, of someone else in view: no two people look so alike at once."""
-        assert current.album
+        """Whether it is a reflection, or a second box, of someone else in view."""
+        if current.person or not current.album or current.evidence > LONGEST_ECHO:
+            return False
         tolerance = self.settings.match.height_tolerance or inf
-        albums = [
-            other.album
-            for other in self.passes[current.camera].values()
-            if other is not current and other.visible and other.album and not other.echo
-            if not abs(other.height - current.height) > tolerance
-        ]
+        others = [other for other in self._beside(current) if not abs(other.height - current.height) > tolerance]
+        albums = [other.album for other in others if other.album and not other.echo]
         return bool(albums) and self.site.space().fit(current.album, albums).scores.max() > ECHO
 
     def _weigh(self, current: Pass) -> Weighing:
@@ -121,21 +113,17 @@ class OnlineIdentifier(Identifier):
         return weighing
 
     def _decide(self, current: Pass, weighing: Weighing) -> None:
-        """Waiting costs little at first, so both answers need longer odds until patience runs out."""
+        """Waiting costs little at first, so both answers need longer odds. The two bars meet as patience runs out."""
         match = self.settings.match
         waited = min(current.evidence / max(match.patience, 1e-6), 1.0)
+        known_above = _odds(match.accept) / waited
+        new_below = _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited
         best = weighing.best()
-        if best and self._join_twins(best, weighing):
-            weighing = self._weigh(current)
-            best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
         known = 1 - weighing.probability(None)
-        if best and odds * waited**HASTE >= _odds(match.accept) and not self._in_use(current, best):
+        if best and odds >= known_above and all(other.person is not best for other in self._beside(current)):
             self._name(current, best, Status.REIDENTIFIED, nan)
-        elif current.evidence >= LEAST and (
-            known < match.reject
-            or odds < _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited**SLOW
-        ):
+        elif current.evidence >= GLIMPSE and (known < match.reject or odds < new_below or not best):
             self._enrol(current, nan)
             if current.person:
                 current.claim({current.person: inf})
@@ -144,24 +132,24 @@ class OnlineIdentifier(Identifier):
             current.status = Status.AMBIGUOUS
 
     def _review(self, current: Pass, person: Entry, weighing: Weighing) -> None:
-        """A name is kept until it is as unlikely as would have made the pass a stranger."""
-        other = weighing.best(without=person)
         if current.status == Status.NEW:
-            if other and weighing.probability(other) >= EARLY and self._may_merge(person, other):
-                self._merge(person, other)
-        elif weighing.probability(person) < KEEP:
+            self._merge_if_certain(person, weighing)
+        elif weighing.probability(person) < 1 - SURE:
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
 
     def _conclude(self, ended: Pass) -> None:
-        if not ended.album or ended.echo or (ended.person and ended.person.id not in self.gallery.people):
+        person = ended.person
+        if not ended.album or ended.echo or (person and person.id not in self.gallery.people):
             return
         weighing = self._weigh(ended)
         self.site.learn(weighing)
-        if not (person := ended.person):
-            return
         # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
-        if ended.status == Status.REIDENTIFIED and weighing.probability(person) >= (KEPT if person.kept else SURE):
+        if (
+            person
+            and ended.status == Status.REIDENTIFIED
+            and weighing.probability(person) >= (KEPT if person.kept else SURE)
+        ):
             person.measure(ended.height)
             self.gallery.update(person, person.album.joined(ended.album).compacted())
 
@@ -171,44 +159,34 @@ class OnlineIdentifier(Identifier):
             self._heal(ended.person)
 
     def _heal(self, person: Entry) -> bool:
-        """Weighs an entry as if it were a pass, and merges it with whoever it certainly is."""
-        companions = dict.fromkeys(self.gallery.companions_of(person), inf)
+        """Weighs an entry as if it were a long pass, and merges it with whoever it certainly is."""
         weighing = self.site.weigh(
             person.album,
-            self.settings.match.patience + GLIMPSE,
+            float(person.album.masses.sum()),
             height=person.height,
             tolerance=self.settings.match.height_tolerance,
-            rivals=[companions],
+            rivals=[dict.fromkeys(self.gallery.companions_of(person), inf)],
             own=person,
         )
-        other = weighing.best()
-        if other and weighing.probability(other) >= CERTAIN and self._may_merge(person, other):
-            self._merge(person, other)
-            return True
-        return False
+        return self._merge_if_certain(person, weighing)
 
-    def _join_twins(self, best: Entry, weighing: Weighing) -> bool:
+    def _heal_twins(self, weighing: Weighing) -> bool:
         """Two entries that share a pass between them may be one person, enrolled twice."""
-        second = weighing.best(without=best)
-        return bool(second and weighing.probability(second) > 1 - SURE and self._heal(best))
-
-    def _may_merge(self, one: Entry, other: Entry) -> bool:
-        """Never two people whom a user has named, nor two whom a camera sees now."""
-        in_view = ({each.person for each in passes.values() if each.visible} for passes in self.passes.values())
-        return not (one.name and other.name) and not any({one, other} <= people for people in in_view)
-
-    def _merge(self, one: Entry, other: Entry) -> None:
-        self.merge(max(one.id, other.id), min(one.id, other.id))
-
-    def _in_use(self, current: Pass, person: Entry) -> bool:
-        others = (each for each in self.passes[current.camera].values() if each is not current)
-        return any(each.visible and each.person is person for each in others)
-
-    @staticmethod
-    def _explain(current: Pass, weighing: Weighing) -> None:
         best = weighing.best()
-        rival = weighing.best(without=current.person)
-        if current.person in weighing.people or current.status == Status.NEW:
-            current.confidence = weighing.probability(None if current.status == Status.NEW else current.person)
-        current.score = weighing.probability(best) if best else nan
-        current.runner_up = (rival.id, weighing.probability(rival)) if rival else (None, nan)
+        second = weighing.best(without=best)
+        return bool(best and second and weighing.probability(second) > 1 - SURE and self._heal(best))
+
+    def _merge_if_certain(self, person: Entry, weighing: Weighing) -> bool:
+        """Never two people whom a user has named, nor two whom a camera sees now. The older id stays."""
+        other = weighing.best(without=person)
+        if (
+            not other
+            or weighing.probability(other) < (KEPT if person.kept or other.kept else CERTAIN)
+            or (person.name and other.name)
+        ):
+            return False
+        for passes in self.passes.values():
+            if {person, other} <= {each.person for each in passes.values() if each.visible}:
+                return False
+        self.merge(max(person.id, other.id), min(person.id, other.id))
+        return True

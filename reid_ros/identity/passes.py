@@ -8,7 +8,7 @@ from reid_ros.gallery.album import Album
 from reid_ros.gallery.entry import MOST_COMPANIONS, Entry
 from reid_ros.identity.continuity import Doubt
 from reid_ros.identity.records import Status
-from reid_ros.identity.site import Claims
+from reid_ros.identity.site import Claims, Weighing
 
 
 @dataclass(eq=False)
@@ -57,6 +57,17 @@ class Pass:
     def companions(self) -> set[int]:
         """The people who were more likely than not in view with it."""
         return {entry.id for claims in self.rivals.values() for entry, odds in claims.items() if odds > 1}
+
+    def explain(self, weighing: Weighing) -> None:
+        """Takes the probabilities that are published from the weighing that decided."""
+        best = weighing.best()
+        rival = weighing.best(without=self.person)
+        if self.status == Status.NEW:
+            self.confidence = weighing.probability(None)
+        elif self.person in weighing.people:
+            self.confidence = weighing.probability(self.person)
+        self.score = weighing.probability(best) if best else nan
+        self.runner_up = (rival.id, weighing.probability(rival)) if rival else (None, nan)
 
     def unname(self) -> None:
         self.status = Status.PENDING

@@ -8,7 +8,7 @@ from reid_ros.people.boxes import area, overlap
 ROWS = 416  # that the whole image would have at the larger scale
 SMALL = 70  # grid pixels of height under which the detector grows unsure
 SHARED = 1.3  # up to this many times that, both looks count
-HINT = 0.2  # the score at which something small is worth a closer look
+HINT = 0.25  # the score at which something small is worth a closer look
 SWEEP = 24  # keyframes between closer looks at the whole image, which bounds their share of the time
 TILE = 32  # the detector halves its input five times
 

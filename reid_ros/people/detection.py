@@ -10,9 +10,9 @@ from reid_ros.camera.scene import Scene
 from reid_ros.people.boxes import area, overlap
 
 MOST_CANDIDATES, MOST_PEOPLE = 600, 40
-OVERLAP = 0.45  # intersection over union, above which two boxes are one person
+OVERLAP = 0.5  # intersection over union, above which two boxes are one person
 APART = 0.7  # or above this, if their distances differ
-INSIDE = 0.8  # of the smaller box
+INSIDE = 0.87  # of the smaller box
 LEVEL = 0.1  # of the better box's height
 
 

@@ -12,6 +12,8 @@ from reid_ros.people.boxes import window
 from reid_ros.people.closer_look import HINT, CloserLook
 from reid_ros.people.detection import Detection, merged
 
+COLOR_ONLY = 0.8  # the power that brings scores from colour alone, which run lower, to the scale of those with depth
+
 
 class ColorDepthDetector:
     """The model that training/train_detector.py makes."""
@@ -43,6 +45,8 @@ class ColorDepthDetector:
 
 def _found(model: Model, color: np.ndarray, depth: np.ndarray, threshold: float) -> np.ndarray:
     rows = model(np.array([cv2.split(color)], np.float32), depth[None, None])[0][0]
+    if not depth.any():
+        rows[:, 4] = rows[:, 4].clip(0) ** COLOR_ONLY
     return rows[rows[:, 4] > threshold]
 
 

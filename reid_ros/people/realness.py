@@ -11,8 +11,8 @@ from reid_ros.camera.scene import Scene
 from reid_ros.people.body import Body
 from reid_ros.people.boxes import window
 
-SHOWN = 0.12  # the credit from which a track is reported
-NAMED = 0.3  # from which it may be named
+SHOWN = 0.1  # the credit from which a track is reported
+NAMED = 0.25  # from which it may be named
 PROVEN = 1.5  # and from which it can no longer be lost
 STIRRING = 0.08  # added for a box that stirs
 AT_REST = 0.17  # and taken off one that does not
@@ -20,11 +20,13 @@ RELIEF = 0.012  # metres from a plane, for each metre away, within which a surfa
 FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
 
 
-def credit(scene: Scene, change: Change, body: Body, others: list[np.ndarray], threshold: float) -> float:
+def credit(scene: Scene, change: Change, body: Body, others: list[np.ndarray], moved: bool, threshold: float) -> float:
+    """`moved` is whether the track has left the place where it began: a thing that a door uncovers changes too."""
     if is_flat(scene, body.box):
         return -1.0
     stir = change.stir(scene, body.box, others)
-    return body.score - threshold + (STIRRING if stir > 0 else -AT_REST if stir < 0 else 0.0)
+    at_rest = stir < 0 or (change.steady and not moved)
+    return body.score - threshold + (-AT_REST if at_rest else STIRRING if stir > 0 else 0.0)
 
 
 def is_flat(scene: Scene, box: np.ndarray) -> bool:

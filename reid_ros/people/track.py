@@ -13,6 +13,7 @@ BOX_NOISE = 0.09  # metres by which a box's sides jitter, with arms and legs
 POSITION_NOISE = 0.05
 HEIGHTS = 60  # the latest measurements, of which the height is a percentile
 STRIDE = 0.75  # people dip as they stride or look down, so their height is above the median
+STEP = 0.03  # of a box's height: less is jitter
 SLIVER = 0.3  # width to height
 EDGE = 0.02  # of the image's size: a box this near to the border touches it
 
@@ -22,6 +23,7 @@ class Track:
         self.id = track_id
         self.body = body
         self.started = self.seen = self.detected = now
+        self._origin = body.box
         self.credit = 0.0  # see realness.py
         self.confirmed = False
         self.contested = False  # since its last view, it may have been mistaken for someone else
@@ -37,6 +39,12 @@ class Track:
     def sure(self) -> bool:
         """Whether it is surely a person, and so may be named."""
         return self.credit >= NAMED
+
+    @property
+    def moved(self) -> bool:
+        """Whether its box has shifted or grown since it began. Being uncovered moves one side only."""
+        left, top, right, bottom = np.abs(self.body.box - self._origin).tolist()
+        return max(min(left, right), min(top, bottom)) > STEP * (self._origin[3] - self._origin[1])
 
     def add_credit(self, credit: float) -> None:
         self.credit = max(self.credit + credit, -NAMED)

@@ -80,6 +80,21 @@ def test_passes_in_the_layout_of_tables_3_and_4(cli):
     assert all(row in out for row in ("RGB mean histogram", "XZ histogram series", "% correct, no height"))
 
 
+@pytest.mark.parametrize("params", [None, MOGELMOSE])
+def test_visits(cli, tmp_path, params):
+    options = ["--runs", 3, "--json", "--plot", tmp_path / "v.png", *(["--params", params] if params else [])]
+    home = json.loads(cli("evaluate", "visits", DEMO, *options)[1])["home"]
+    assert home["visits"] % 6 == 0 and home["misnamed"] < 0.1 and home["recognised"] > (0.5 if params else 0.9)
+    assert cv2.imread(str(tmp_path / "v.png")).std() > 10
+
+
+def test_ranking_compares_halves_of_one_pass_only_if_asked(cli, crops, tmp_path):
+    for folder in crops.glob("*/a"):
+        shutil.copytree(folder, tmp_path / folder.relative_to(crops))
+    assert "With --halves" in cli("evaluate", "ranking", tmp_path)[2]
+    assert json.loads(cli("evaluate", "ranking", tmp_path, "--halves", "--json")[1])["rank1"] > 0.9
+
+
 def test_ranking(cli, crops, tmp_path):
     found = json.loads(
         cli("evaluate", "ranking", crops, "--compare", "--json", "--splits", 2, "--plot", tmp_path / "p.svg")[1]

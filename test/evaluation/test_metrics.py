@@ -19,7 +19,16 @@ def test_tracking_scores():
     found += [[4, 9, 310, 0, 50, 90], [4, 9, 500, 0, 20, 40]]  # in an ignored region; too small
     scores = score_tracking(Labels(truth, [1, 2, 3, 4]), np.array(found, float))
     assert scores == pytest.approx(
-        {"idf1": 4 / 7, "recall": 0.75, "precision": 0.75, "wrong_person": 0, "people": 1, "ids": 1}
+        {
+            "idf1": 4 / 7,
+            "recall": 0.75,
+            "precision": 0.75,
+            "wrong_person": 0,
+            "people": 1,
+            "ids": 1,
+            "enrolled": 3,
+            "flips": 0,
+        }
     )
 
 
@@ -66,6 +75,14 @@ def test_the_five_counts():
         0,
     ]
     assert (figures["correct_decisions"], figures["id_precision"], figures["id_recall"]) == (0.6, 0.5, 0.5)
+
+
+def test_someone_who_was_misnamed_is_not_new_when_they_return():
+    outcome, passes = Outcome(), [("a", 1), ("b", 1), ("b", 2)]
+    examples = [Example(who, "camera", view(person(seed))) for who, seed in passes]
+    one_run(examples, Settings(), make_descriptor(Settings()), outcome)
+    figures = outcome.figures()
+    assert (figures["correct_new"], figures["wrong_new"], figures["strangers_misnamed"]) == (1, 1, 0.5)
 
 
 @pytest.mark.parametrize(("people", "trainees"), [(3, 2), (35, 7)])

@@ -22,19 +22,65 @@ def test_new_then_known():
 
 
 def test_between_the_thresholds_is_not_yet_and_in_the_end_new():
-    known = identifier({"match.accept": 0.8, "match.reject": 0.3, "match.patience": 3})
+    known = identifier({"match.accept": 0.999, "match.reject": 0.01, "match.patience": 3})
     visit(known, A)
-    double = resembling(A, 0.8)
+    double = resembling(A, 0.6)
     assert watch(known, {1: double}, looks=3)[1].status == Status.PENDING
     assert watch(known, {1: double}, looks=5)[1].status == Status.AMBIGUOUS
     assert watch(known, {1: double}, looks=8)[1].status == Status.NEW
 
 
-def test_twins_seen_together_are_two_people_and_one_alone_is_ambiguous():
-    known = identifier()
-    assert {v.person_id for v in watch(known, {1: A, 2: A}).values()} == {1, 2}
+def test_look_alikes_seen_together_are_two_people_and_one_between_them_is_ambiguous():
+    known, double = identifier(), resembling(A, 0.75)
+    assert {v.person_id for v in watch(known, {1: A, 2: double}).values()} == {1, 2}
     known.observe("camera", [])
-    assert visit(known, A, looks=15).status == Status.AMBIGUOUS
+    assert [visit(known, parts).person_id for parts in (double, A)] == [2, 1]
+    assert watch(known, {1: unit(A + double)}, looks=5)[1].status == Status.AMBIGUOUS
+
+
+def test_a_reflection_gets_no_id_and_a_twin_who_stays_does():
+    known = identifier()
+    assert [v.person_id for v in watch(known, {1: A, 2: A}, looks=10).values()].count(None) == 1
+    assert {v.person_id for v in watch(known, {1: A, 2: A}, looks=15).values()} == {1, 2}
+    known.observe("camera", [])
+    assert visit(known, A).person_id == 1 and known.size == 1
+
+
+def test_an_uncontested_track_is_trusted_and_teaches_both_sides():
+    known, back = identifier(), resembling(A, 0.1)
+    watch(known, {1: A})
+    assert watch(known, {1: back})[1].person_id == 1
+    known.observe("camera", [])
+    assert [visit(known, parts).person_id for parts in (back, A)] == [1, 1]
+
+
+def test_a_track_that_fits_two_entries_in_turn_joins_them():
+    known, back = identifier(), resembling(A, 0.1)
+    assert [visit(known, parts).person_id for parts in (A, back)] == [1, 2]
+    watch(known, {1: back})
+    watch(known, {1: A})
+    known.observe("camera", [])
+    assert list(known.gallery.people) == [1]
+
+
+def test_the_same_likeness_names_someone_at_home_and_not_in_a_lobby():
+    home, lobby = identifier(), identifier()
+    for seed in range(30):
+        visit(home, resembling(person(1 + seed % 3), 0.75, 100 + seed))
+        visit(lobby, person(1 + seed))
+    assert home.size == 3
+    assert [visit(site, resembling(A, 0.48), looks=10).status for site in (home, lobby)] == [
+        Status.REIDENTIFIED,
+        Status.NEW,
+    ]
+
+
+def test_a_doubtful_pass_teaches_nothing():
+    known = identifier({"match.accept": 0.05, "match.reject": 0.001})
+    visit(known, A)
+    before = known.gallery[1].album
+    verdict = visit(known, resembling(A, 0.45), looks=10)
+    assert verdict.person_id == 1 and verdict.confidence < 0.8 and known.gallery[1].album is before
 
 
 def test_two_who_arrive_together_share_out_the_names():
@@ -81,7 +127,8 @@ def test_a_cameras_bias_is_learnt_without_labels():
     for seed in range(20):
         visit(known, unit(person(seed) + 0.8 * cast), camera="tinted")
     verdict = visit(known, person(7), camera="plain")
-    assert verdict.person_id == 8 and verdict.score > 0.88  # 0.78 with the bias left in
+    assert verdict.person_id == 8 and verdict.confidence > 0.99
+    assert visit(known, unit(person(77) + 0.8 * cast), camera="tinted").status == Status.NEW
 
 
 def test_two_cameras_can_see_one_person_at_once():

@@ -8,8 +8,9 @@ import pytest
 from reid_ros.camera.floor import FloorFinder
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.scene import Scene
+from reid_ros.papers.derbel.background import BackgroundDetector
 from reid_ros.papers.mogelmose.flood_fill import FloodFill, fit_floor, on_floor, seed_points
-from reid_ros.papers.mogelmose.hog import BackgroundDetector, HogDetector
+from reid_ros.papers.mogelmose.hog import HogDetector
 from reid_ros.people.body import measure_all
 from reid_ros.people.detection import Detection
 from reid_ros.people.track import Track

@@ -137,5 +137,5 @@ def heap(rng: Rng) -> Piece:
 
 
 MAKERS: Sequence[Callable[[Rng], Piece]] = (
-    [chair, desk, armchair] * 4 + [block, shelves, stand, heap, sofa, wheelchair] * 2 + [vessel]
+    [chair, desk, armchair, armchair] * 4 + [block, shelves, stand, heap, sofa, wheelchair] * 2 + [vessel]
 )
