@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>reid_ros</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A robot's memory for people: detection, tracking and re-identification from colour and depth, on a CPU.</description>
   <maintainer email="maintainers@reid-ros.example">reid_ros maintainers</maintainer>
   <license>Apache-2.0</license>

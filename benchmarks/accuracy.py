@@ -2,10 +2,8 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
 
 import numpy as np
 from tabulate import tabulate
@@ -23,7 +21,6 @@ VARIANTS: dict[str, dict[str, object]] = {
     "default": {},
     "no depth": {"camera.depth_topic": "none"},
     "no height": {"match.height_tolerance": 0},
-    "no bias removal": {},
 }
 WITHIN = 4.0  # metres
 
@@ -70,8 +67,7 @@ def main() -> None:
     for path in args.recordings:
         for name, overrides in variants.items():
             settings, measures = Settings.load(None, overrides), Measures(Labels.folder(path) / "truth.txt")
-            with patch("reid_ros.identity.matcher.PRIOR_PEOPLE", 1e9) if name == "no bias removal" else nullcontext():
-                live, _ = collect(measures.watching(replay(open_recording(path, settings.camera), Pipeline(settings))))
+            live, _ = collect(measures.watching(replay(open_recording(path, settings.camera), Pipeline(settings))))
             rows.append(
                 {"recording": path.name, "variant": name}
                 | score_tracking(Labels.beside(path), live)

@@ -71,7 +71,7 @@ def main() -> None:
                 f"replay with {paper}.yaml": ["replay", demo, "--params", CONFIG / f"{paper}.yaml"]
                 for paper in ("mogelmose", "derbel")
             },
-            **{f"evaluate {what}": ["evaluate", what, demo] for what in ("tracking", "passes", "ranking")},
+            **{f"evaluate {what}": ["evaluate", what, demo] for what in ("tracking", "passes", "visits", "ranking")},
             "calibrate (labelled)": ["calibrate", demo, "-o", out / "a.yaml"],
             "calibrate (unlabelled)": ["calibrate", once, "-o", out / "b.yaml"],
             "doctor": ["doctor", demo],

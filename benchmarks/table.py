@@ -129,6 +129,7 @@ class Table:
 
     def traps(self) -> None:
         reference = self.judge.reference
+        self._tracking(reference.perturbed("legs", "office_crowd", 1))
         self._tracking(reference.perturbed("legs", "office_crowd", 3))
         nobody = [reference.perturbed(kind, "office_crowd", 3) for kind in ("television", "banner")]
         for recording in [*nobody, reference.recording("empty_cabinet"), reference.recording("empty_classroom")]:

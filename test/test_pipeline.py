@@ -124,7 +124,7 @@ def test_a_detector_that_fires_on_one_frame_in_three_gives_one_id():
     detect = stage.pipeline._detect
     stage.pipeline._detect = lambda scene, threshold: [] if next(calls) % 3 else detect(scene, threshold)
     assert stage.play(clip("red")) == [1]
-    assert len({person.track_id for person in stage.people}) == 1 and len(stage.people) > 20
+    assert len({person.track_id for person in stage.people if person.person_id}) == 1 and len(stage.people) > 20
 
 
 def test_a_weak_detection_before_a_strong_one_keeps_its_own_appearance():

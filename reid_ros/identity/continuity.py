@@ -46,11 +46,6 @@ class Doubt:
     def contest(self, hidden: float) -> None:
         self.odds = max(self.odds, CROSSING + HIDING * hidden)
 
-    def release(self) -> list[Look]:
-        looks = self.looks
-        self.looks = []
-        return looks
-
     def weigh(self, site: Site, look: Look, camera: str, album: Album, person: Entry | None) -> None:
         """Sets a new view against the track's own album and person, and against everyone else and strangers."""
         glimpse = Album.of(look.view, look.worth, camera)

@@ -12,6 +12,8 @@ from reid_ros.identity.passes import Pass
 from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.settings import Settings
 
+BLINK = 0.5  # seconds between frames, beyond which someone in view is out of sight meanwhile
+
 
 class Namer(Protocol):
     """What a pipeline needs: an Identifier of its own, or a link to a shared one."""
@@ -74,7 +76,7 @@ class Identifier(ABC):
         self.gallery.now += seconds
         for passes in self.passes.values():
             for current in passes.values():
-                current.hidden += 0.0 if current.visible else seconds
+                current.hidden += max(seconds - BLINK, 0.0) if current.visible else seconds
         in_view = self.in_view()
         self.gallery.expire(in_view)
         self.gallery.shrink(self.gallery.max_people, in_view)

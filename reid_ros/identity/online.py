@@ -67,9 +67,10 @@ class OnlineIdentifier(Identifier):
             if doubt.proven:
                 self._end(current)
                 current.restart(self.gallery.now)
+                looks = doubt.looks
             elif doubt.holds:
                 return False
-            looks = doubt.release()
+            doubt.looks = []
         for each in looks:
             self._add(current, each)
         return True
@@ -121,9 +122,14 @@ class OnlineIdentifier(Identifier):
         best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
         known = 1 - weighing.probability(None)
-        if best and odds >= known_above and all(other.person is not best for other in self._beside(current)):
+        # If another track has that name, its next views may show that it is wrong. In the end, they are twins.
+        taken = bool(best) and any(other.person is best for other in self._beside(current))
+        new = known < match.reject or odds < new_below or not best or (taken and current.evidence > LONGEST_ECHO)
+        # Clothes alone must not name someone whose height is about to say otherwise.
+        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < 2 * GLIMPSE
+        if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
-        elif current.evidence >= GLIMPSE and (known < match.reject or odds < new_below or not best):
+        elif new and current.evidence >= GLIMPSE:
             self._enrol(current, nan)
             if current.person:
                 current.claim({current.person: inf})
@@ -134,9 +140,17 @@ class OnlineIdentifier(Identifier):
     def _review(self, current: Pass, person: Entry, weighing: Weighing) -> None:
         if current.status == Status.NEW:
             self._merge_if_certain(person, weighing)
-        elif weighing.probability(person) < 1 - SURE:
+        elif not self._bridge(current, person, weighing) and weighing.probability(person) < 1 - SURE:
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
+
+    def _bridge(self, current: Pass, person: Entry, weighing: Weighing) -> bool:
+        """A track that turns from one entry into another shows them to be two sides of one person."""
+        other = weighing.best(without=person)
+        if not (current.album and other) or min(weighing.alone(person), weighing.alone(other)) < CERTAIN:
+            return False
+        met = other.id in person.companions or person.id in other.companions
+        return not met and self.site.shows_in_turn(current.album, person, other) and self._merge(person, other)
 
     def _conclude(self, ended: Pass) -> None:
         person = ended.person
@@ -177,13 +191,16 @@ class OnlineIdentifier(Identifier):
         return bool(best and second and weighing.probability(second) > 1 - SURE and self._heal(best))
 
     def _merge_if_certain(self, person: Entry, weighing: Weighing) -> bool:
-        """Never two people whom a user has named, nor two whom a camera sees now. The older id stays."""
         other = weighing.best(without=person)
-        if (
-            not other
-            or weighing.probability(other) < (KEPT if person.kept or other.kept else CERTAIN)
-            or (person.name and other.name)
-        ):
+        return bool(
+            other
+            and weighing.probability(other) >= (KEPT if person.kept or other.kept else CERTAIN)
+            and self._merge(person, other)
+        )
+
+    def _merge(self, person: Entry, other: Entry) -> bool:
+        """Never two people whom a user has named, nor two whom a camera sees now. The older id stays."""
+        if person.name and other.name:
             return False
         for passes in self.passes.values():
             if {person, other} <= {each.person for each in passes.values() if each.visible}:

@@ -9,7 +9,7 @@ import numpy as np
 from reid_ros.gallery.album import Album
 from reid_ros.gallery.entry import Entry
 from reid_ros.gallery.memory import Gallery
-from reid_ros.identity.evidence import Crowd, Evidence, Habits
+from reid_ros.identity.evidence import CHANGED, SPREAD, UNCHANGED, Crowd, Evidence, Habits
 from reid_ros.identity.space import TEACHERS, Fit, Space
 
 SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
@@ -34,6 +34,11 @@ class Weighing:
         """That the pass is this person, or for None a stranger."""
         odds = self.odds[self.people.index(person)] if person in self.people else float(person is None)
         return float(odds / (1 + self.odds.sum()))
+
+    def alone(self, person: Entry) -> float:
+        """That the pass is this person, if nobody else were known."""
+        odds = float(self.odds[self.people.index(person)]) if person in self.people else 0.0
+        return odds / (1 + odds)
 
     def best(self, without: Entry | None = None) -> Entry | None:
         ranked = (self.people[index] for index in np.argsort(-self.odds))
@@ -74,6 +79,13 @@ class Site:
         before = len(self._teachers)
         self._teachers = [entry for entry in self._teachers if entry.id in self.gallery.people]
         return before - len(self._teachers)
+
+    def shows_in_turn(self, album: Album, one: Entry, other: Entry) -> bool:
+        """Whether some of its views are plainly of one, and others plainly of the other."""
+        views = [Album.of(album.views[row], 1.0, camera) for row, camera in enumerate(album.cameras)]
+        first, second = (self.space().fit(entry.album, views).scores for entry in (one, other))
+        plain = np.maximum(first, second) > (CHANGED + UNCHANGED) / 2
+        return bool((plain & (first > second + SPREAD)).any() and (plain & (second > first + SPREAD)).any())
 
     def weigh(
         self,

@@ -16,7 +16,8 @@ Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
 USUAL_HEIGHT = 1.7  # metres, which gives a box its scale where there is no depth
 FASTEST = 3.0  # m/s
 FREEDOM = 4.0  # of the Student distribution of surprises: people stop and turn far more than a bell curve allows
-VAGUE = 1.3
+STATURE = 0.08  # metres by which one measurement of height can be off
+VAGUE = 1.3  # the cost of a prediction that is e times less sure: people spread along a line more than over an area
 OVERLAP = 2.0  # the cost of a box that does not overlap a sure prediction
 NEWCOMER = 6.0  # the cost above which a detection is someone else
 RIVAL = 3.0  # another pairing within this much makes a contest
@@ -56,6 +57,8 @@ def motion_costs(
     distance = np.sqrt(across**2 + down**2 + away**2)
     surprise = (FREEDOM + 3) / 2 * np.log1p((distance / deviation) ** 2 / FREEDOM)
     surprise += OVERLAP * (1 - iou(expected, found)) * (BOX_NOISE / deviation)
+    taller = np.array([[track.height] for track in tracks]) - [body.height for body in bodies]
+    surprise += np.nan_to_num(np.log1p((taller / STATURE) ** 4))
     reachable = distance < USUAL_HEIGHT / 2 + FASTEST * gap
     return np.where(reachable, surprise, np.inf), VAGUE * np.log(deviation / BOX_NOISE)
 

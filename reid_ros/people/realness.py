@@ -15,7 +15,7 @@ SHOWN = 0.1  # the credit from which a track is reported
 NAMED = 0.25  # from which it may be named
 PROVEN = 1.5  # and from which it can no longer be lost
 STIRRING = 0.08  # added for a box that stirs
-AT_REST = 0.17  # and taken off one that does not
+AT_REST = 0.12  # and taken off one that does not
 RELIEF = 0.012  # metres from a plane, for each metre away, within which a surface is flat
 FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
 

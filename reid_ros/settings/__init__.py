@@ -33,7 +33,7 @@ class DetectorSettings:
     )
     size: int = setting(
         0,
-        "Rows of the working image; more finds smaller people and costs CPU. 0 is 192, or 256 without depth.",
+        "Rows of the working image. More costs CPU, and loses people who are near. 0 is 192, or 256 without depth.",
         (0, 1088),
     )
 
@@ -100,7 +100,7 @@ class MatchSettings:
         live=True,
     )
     height_tolerance: float = setting(
-        0.1, "Metres of difference in height that rule a person out; 0 ignores height.", (0.0, 3.0), live=True
+        0.1, "Metres of difference in height that all but rule a person out; 0 ignores height.", (0.0, 3.0), live=True
     )
     patience: float = setting(
         1.5, "Seconds of good views after which someone between the two thresholds is new.", (0.0, 3600.0), live=True

@@ -24,7 +24,7 @@ def test_new_then_known():
 def test_between_the_thresholds_is_not_yet_and_in_the_end_new():
     known = identifier({"match.accept": 0.999, "match.reject": 0.01, "match.patience": 3})
     visit(known, A)
-    double = resembling(A, 0.6)
+    double = resembling(A, 0.75)
     assert watch(known, {1: double}, looks=3)[1].status == Status.PENDING
     assert watch(known, {1: double}, looks=5)[1].status == Status.AMBIGUOUS
     assert watch(known, {1: double}, looks=8)[1].status == Status.NEW
@@ -66,10 +66,10 @@ def test_a_track_that_fits_two_entries_in_turn_joins_them():
 def test_the_same_likeness_names_someone_at_home_and_not_in_a_lobby():
     home, lobby = identifier(), identifier()
     for seed in range(30):
-        visit(home, resembling(person(1 + seed % 3), 0.75, 100 + seed))
+        visit(home, resembling(person(1 + seed % 3), 0.82, 100 + seed))
         visit(lobby, person(1 + seed))
     assert home.size == 3
-    assert [visit(site, resembling(A, 0.48), looks=10).status for site in (home, lobby)] == [
+    assert [visit(site, resembling(A, 0.55), looks=10).status for site in (home, lobby)] == [
         Status.REIDENTIFIED,
         Status.NEW,
     ]
@@ -79,7 +79,7 @@ def test_a_doubtful_pass_teaches_nothing():
     known = identifier({"match.accept": 0.05, "match.reject": 0.001})
     visit(known, A)
     before = known.gallery[1].album
-    verdict = visit(known, resembling(A, 0.45), looks=10)
+    verdict = visit(known, resembling(A, 0.58), looks=10)
     assert verdict.person_id == 1 and verdict.confidence < 0.8 and known.gallery[1].album is before
 
 

@@ -45,7 +45,7 @@ def test_the_node_never_dies_and_each_refusal_says_why(robot, tmp_path, monkeypa
     node = robot.start(gallery__path=tmp_path / "people.db")
     robot.connect()
 
-    def call(kind, name, **fields):
+    def call(kind, name, /, **fields):
         if name not in clients:
             clients[name] = robot.node.create_client(kind, f"/reid/{name}")
         robot.until(clients[name].service_is_ready)
