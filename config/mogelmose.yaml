@@ -2,6 +2,7 @@
 /**:
   ros__parameters:
     detector.model: hog
+    detector.threshold: 0.5
     detector.interval: 0.0
     segmenter.method: flood
     appearance.model: histogram

@@ -66,15 +66,16 @@ class Pipeline:
         now = self._begin(scene, elapsed)
         scene.floor = self._floor.floor
         taken = np.zeros(scene.size[::-1], bool)
-        keyframe = self._keyframes.due(frame, self._tracker.tracks, now, self.settings.detector.interval)
-        looks = self._look(scene, now, taken) if keyframe else {}
+        named = {track_id for track_id, (_, verdict) in self._verdicts.items() if verdict.person_id}
+        keyframe = self._keyframes.due(frame, self._tracker.tracks, named, now, self.settings.detector.interval)
+        looks = self._look(scene, now, named, taken) if keyframe else {}
         self._tracker.follow(scene, now, self._previous, taken)
         if keyframe:
             self._tracker.drop_departed(scene, now)
         self._previous = now
         return self._identify(looks, in_view=True)
 
-    def _look(self, scene: Scene, now: float, taken: np.ndarray) -> dict[int, Look]:
+    def _look(self, scene: Scene, now: float, named: set[int], taken: np.ndarray) -> dict[int, Look]:
         """A keyframe: detect, measure and track, and describe the good views."""
         threshold = self.settings.detector.threshold
         scene.light = self._light.update(scene, now)
@@ -86,7 +87,6 @@ class Pipeline:
         worth = qualities(scene, bodies, threshold, self.settings.segmenter)
         sitting = Sitting(self.observer.descriptor, scene, bodies, worth)
         found = self._tracker.update(scene, change, bodies, now, threshold, partial(self.observer.likeness, sitting))
-        named = {track_id for track_id, (_, verdict) in self._verdicts.items() if verdict.person_id}
         interval = max(self._interval, self.settings.detector.interval, SHORTEST_LOOK)
         return self.observer.looks(sitting, self._tracker.tracks, found, named, now, interval)
 

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from reid_ros.appearance.embedding import PartEmbedding
@@ -10,10 +11,16 @@ from reid_ros.appearance.translation import MAPS, carried, name_in_format_1
 from reid_ros.appearance.views import Views, cosine
 from reid_ros.models.loader import MODELS, Model
 from reid_ros.settings import RuntimeSettings
-from training.embedder_data import EmbedderData
+from training.embedder_data import HEIGHT, WIDTH, EmbedderData
 
-BATCHES = 150
+BATCHES = 40  # of training views, which are harder than most of what a gallery holds
 RIDGE = 1.0
+
+
+def photographs(data: EmbedderData) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Real people as they were photographed, without masks."""
+    crops = [cv2.resize(view[..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for own in data.boxed for view in own]
+    return [(batch, np.zeros(batch.shape[:3])) for batch in np.array_split(np.array(crops), len(crops) // 100)]
 
 
 def fit(old: Views, new: Views) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +42,7 @@ def main() -> None:
     parser.add_argument("--format-1", type=int, default=2, help="how many of them, the first, wrote format 1")
     args = parser.parse_args()
     data = EmbedderData(args.photos, args.rendered, np.random.default_rng(0))
-    batches = [data.batch()[:2] for _ in range(BATCHES)]
+    batches = [data.batch()[:2] for _ in range(BATCHES)] + photographs(data)
     target, *sources = (
         PartEmbedding(Model(str(path), RuntimeSettings())) for path in (MODELS / "embedder.onnx", *args.earlier)
     )

@@ -1,4 +1,4 @@
-"""Gives a trained network 8-bit layers: python -m training.pack PHOTOS RENDERED IN.onnx OUT.onnx"""
+"""Gives the detector 8-bit layers: python -m training.pack PHOTOS SCENES IN.onnx OUT.onnx"""
 
 import argparse
 import re
@@ -10,7 +10,6 @@ import onnx
 from onnxruntime import quantization
 
 from training.detector_data import DetectorData
-from training.embedder_data import EmbedderData
 
 # Only the backbone: the later layers cost little, and need finer steps than 8 bits have.
 LAYERS = re.compile(r"/\w+/stages.*(Conv|Relu|Add)$")
@@ -20,12 +19,7 @@ class Samples(quantization.CalibrationDataReader):
     """Training inputs, from which each layer's range is measured."""
 
     def __init__(self, names: list[str], photos: Path, rendered: Path) -> None:
-        rng = np.random.default_rng(0)
-        colors, others, _ = (
-            DetectorData(photos, rendered, rng).batch(48)
-            if "depth" in names
-            else EmbedderData(photos, rendered, rng).batch()
-        )
+        colors, others, _ = DetectorData(photos, rendered, np.random.default_rng(0)).batch(48)
         pairs = zip(colors.transpose(0, 3, 1, 2)[:, None].astype(np.float32), others[:, None, None], strict=True)
         self._feeds = (dict(zip(names, pair, strict=True)) for pair in pairs)
 

@@ -16,6 +16,8 @@ from reid_ros.settings import Settings
 
 SURE = 0.8  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
 CERTAIN = 0.9  # from which two entries are merged, since that cannot be undone
+HASTE = 0.5
+AWAIT = 0.2
 KEPT = 0.9
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 LONGEST_ECHO = 3.0  # seconds of good views after which an echo is enrolled all the same: there are twins
@@ -117,7 +119,7 @@ class OnlineIdentifier(Identifier):
         """Waiting costs little at first, so both answers need longer odds. The two bars meet as patience runs out."""
         match = self.settings.match
         waited = min(current.evidence / max(match.patience, 1e-6), 1.0)
-        known_above = _odds(match.accept) / waited
+        known_above = _odds(match.accept) / waited**HASTE
         new_below = _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited
         best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
@@ -126,7 +128,7 @@ class OnlineIdentifier(Identifier):
         taken = bool(best) and any(other.person is best for other in self._beside(current))
         new = known < match.reject or odds < new_below or not best or (taken and current.evidence > LONGEST_ECHO)
         # Clothes alone must not name someone whose height is about to say otherwise.
-        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < 2 * GLIMPSE
+        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < AWAIT
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
         elif new and current.evidence >= GLIMPSE:

@@ -15,12 +15,12 @@ from reid_ros.gallery.album import Album
 
 TEACHERS = 64  # the latest people, from whom the space is learned
 MOST_CHANGES = 128  # views from which it learns how one person varies; both limits bound the time that this takes
-IMAGINED = 4.0  # people with nothing in common, who keep the first few real ones from being taken for the site
+IMAGINED = 5.0  # people with nothing in common, who keep the first few real ones from being taken for the site
 IMAGINED_IN_CAMERA = 2.0  # likewise for what sets one camera apart from the rest
 COMMON = 0.1  # the cosine between strangers at a typical site, until what they have in common is known
 STIFFNESS = 0.55  # the variance, in people, at which a direction counts half
 CHANGE = 8.0  # how much more it counts that one person varies in a direction than that people do
-NEAREST = 0.4  # the share of a score that comes from the nearest views; the rest is from the mean views
+NEAREST = 0.3  # the share of a score that comes from the nearest views; the rest is from the mean views
 
 
 @dataclass

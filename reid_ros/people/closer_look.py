@@ -8,6 +8,7 @@ from reid_ros.people.boxes import area, overlap
 ROWS = 416  # that the whole image would have at the larger scale
 SMALL = 70  # grid pixels of height under which the detector grows unsure
 SHARED = 1.3  # up to this many times that, both looks count
+NEAR = 4.0  # metres
 HINT = 0.25  # the score at which something small is worth a closer look
 SWEEP = 24  # keyframes between closer looks at the whole image, which bounds their share of the time
 TILE = 32  # the detector halves its input five times
@@ -24,7 +25,7 @@ class CloserLook:
         if zoom < 1.25 * scene.scale[1]:
             return None
         self._looks += 1
-        small = (rows[:, 4] > HINT) & (_heights(rows) * scene.scale[1] < SMALL) & _whole(rows, scene)
+        small = (rows[:, 4] > HINT) & _distant(rows, scene) & _whole(rows, scene)
         boxes = np.r_[rows[small, :4], self._found]
         self._found = self._found[:0]
         if self._looks % SWEEP == 0:
@@ -44,14 +45,16 @@ class CloserLook:
         """Within `box`, the closer look speaks for the small, unless its edges cut them."""
         inner = (box > 0) & (box < scene.bounds)
         cut = (inner & (np.abs(closer[:, :4] - box) < 2 / scene.scale[1])).any(1)
-        closer = closer[~cut & (_heights(closer) * scene.scale[1] < SHARED * SMALL)]
-        self._found = closer[(closer[:, 4] > 2 * HINT) & (_heights(closer) * scene.scale[1] < SMALL), :4]
-        replaced = (overlap(first, box[None])[:, 0] > 0.9 * area(first)) & (_heights(first) * scene.scale[1] < SMALL)
+        closer = closer[~cut & _distant(closer, scene, SHARED * SMALL)]
+        self._found = closer[(closer[:, 4] > 2 * HINT) & _distant(closer, scene), :4]
+        replaced = (overlap(first, box[None])[:, 0] > 0.9 * area(first)) & _distant(first, scene)
         return np.r_[first[~replaced], closer]
 
 
-def _heights(rows: np.ndarray) -> np.ndarray:
-    return rows[:, 3] - rows[:, 1]
+def _distant(rows: np.ndarray, scene: Scene, tallest: float = SMALL) -> np.ndarray:
+    """A short box that is near is someone half hidden, whom a larger scale does not help to find."""
+    short = (rows[:, 3] - rows[:, 1]) * scene.scale[1] < tallest
+    return short if scene.frame.depth is None else short & (rows[:, 5] > NEAR)
 
 
 def _whole(rows: np.ndarray, scene: Scene) -> np.ndarray:

@@ -12,7 +12,7 @@ from reid_ros.people.boxes import window
 from reid_ros.people.closer_look import HINT, CloserLook
 from reid_ros.people.detection import Detection, merged
 
-COLOR_ONLY = 0.8  # the power that brings scores from colour alone, which run lower, to the scale of those with depth
+COLOR_ONLY = 0.87  # the power that brings scores from colour alone, which run lower, to the scale of those with depth
 
 
 class ColorDepthDetector:

@@ -1,6 +1,6 @@
 """Decides which frames are worth running the detector on."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from reid_ros.people.track import Track
 
 THUMBNAIL = (40, 30)
 STILL_ROOM = 2.0  # seconds between detections in an empty room where nothing changes
+NEWCOMER_FOR = 0.6  # seconds
 CHANGED_CELLS = 4
 
 
@@ -18,10 +19,11 @@ class Keyframes:
         self._last = -np.inf
         self._reference: tuple[np.ndarray, np.ndarray] | None = None
 
-    def due(self, frame: Frame, tracks: Sequence[Track], now: float, interval: float) -> bool:
+    def due(self, frame: Frame, tracks: Sequence[Track], named: Container[int], now: float, interval: float) -> bool:
         waited = now - self._last
-        # A track on trial is looked at sooner, so that a newcomer is reported without delay.
-        if waited + 1e-3 < (interval / 2 if any(not track.confirmed for track in tracks) else interval):
+        # A newcomer is looked at sooner, so that they are reported and named without delay.
+        eager = any(track.id not in named and now - track.started < NEWCOMER_FOR for track in tracks)
+        if waited + 1e-3 < (interval / 2 if eager else interval):
             return False
         glance = None if tracks or not interval else _glance(frame)
         if glance and self._reference and waited < max(STILL_ROOM, interval) and not _changed(self._reference, glance):

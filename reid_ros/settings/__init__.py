@@ -26,7 +26,7 @@ class DetectorSettings:
         "bundled", "bundled, hog, background, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file."
     )
     threshold: float = setting(
-        0.5, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
+        0.45, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
     )
     interval: float = setting(
         0.12, "Seconds between detections; depth follows people in between. Lower costs CPU.", (0.0, 2.0), live=True
