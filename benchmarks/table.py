@@ -134,11 +134,12 @@ class Table:
         nobody = [reference.perturbed(kind, "office_crowd", 3) for kind in ("television", "banner")]
         for recording in [*nobody, reference.recording("empty_cabinet"), reference.recording("empty_classroom")]:
             self._row(recording.name, partial(self.judge.enrolled, recording))
-        with tempfile.TemporaryDirectory() as folder:
-            stored = partial(ours, self.settings.updated({"gallery.path": f"{folder}/people.db"}), reference.work)
-            stored(reference.perturbed("mirror", "office_crowd", 3))
-            after = self.judge.tracking(reference.recording("office_crowd"), stored)
-        show("office_crowd after a mirror", {"reid_ros": after})
+        for every in (1, 3):
+            with tempfile.TemporaryDirectory() as folder:
+                stored = partial(ours, self.settings.updated({"gallery.path": f"{folder}/people.db"}), reference.work)
+                stored(reference.perturbed("mirror", "office_crowd", every))
+                after = self.judge.tracking(reference.recording("office_crowd"), stored)
+            show(f"office_crowd after mirror_{every}", {"reid_ros": after})
 
     def changes(self) -> None:
         """Changes of light, and half the frame rate."""

@@ -3,6 +3,7 @@
 /**:
   ros__parameters:
     detector.model: background
+    detector.size: 256
     detector.interval: 0.0
     appearance.model: cascade
     match.rule: mean

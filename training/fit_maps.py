@@ -19,7 +19,9 @@ RIDGE = 1.0
 
 def photographs(data: EmbedderData) -> list[tuple[np.ndarray, np.ndarray]]:
     """Real people as they were photographed, without masks."""
-    crops = [cv2.resize(view[..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for own in data.boxed for view in own]
+    crops = [
+        cv2.resize(view[..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for own in data.boxed for view in own
+    ]
     return [(batch, np.zeros(batch.shape[:3])) for batch in np.array_split(np.array(crops), len(crops) // 100)]
 
 

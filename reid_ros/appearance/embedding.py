@@ -23,6 +23,11 @@ def _reference_people() -> list[np.ndarray]:
     return np.hsplit(sheet, sheet.shape[1] // 64)
 
 
+def _smooth(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Resizes through twice the size, which averages fine stripes where one step would alias them."""
+    return cv2.resize(shrink(image, (2 * size[0], 2 * size[1])) if len(image) > size[1] else image, size)
+
+
 class Embedding:
     """Views that are unit vectors, and so can be blended and compared by their cosines."""
 
@@ -46,7 +51,7 @@ class PartEmbedding(Embedding):
         self.name = name_of(self.describe([Crop(image) for image in _reference_people()[:NAMED_BY]]).flat())
 
     def describe(self, crops: Sequence[Crop]) -> Views:
-        colors = np.array([cv2.split(balanced(shrink(crop.color, self.SIZE), crop.light)) for crop in crops])
+        colors = np.array([cv2.split(balanced(_smooth(crop.color, self.SIZE), crop.light)) for crop in crops])
         masks = np.zeros_like(colors[:, :1], np.float32)
         for mask, crop in zip(masks, crops, strict=True):
             if crop.mask is not None:

@@ -9,7 +9,7 @@ import numpy as np
 from reid_ros.camera.frame import Frame, Intrinsics
 from reid_ros.camera.registration import reproject
 
-ROWS_WITH_DEPTH, ROWS_WITHOUT_DEPTH = 192, 256
+ROWS = 192  # at which the detector was trained: someone who fills a taller grid is found in pieces
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def shrink(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 class Scene:
     def __init__(self, frame: Frame, rows: int = 0) -> None:
         height, width = frame.color.shape[:2]
-        rows = rows or (ROWS_WITHOUT_DEPTH if frame.depth is None else ROWS_WITH_DEPTH)
+        rows = rows or ROWS
         # The detector halves its input five times.
         columns, rows = (32 * min(max(round(n / 32), 1), 64) for n in (rows * width / height, rows))
         self.frame, self.size = frame, (columns, rows)

@@ -16,8 +16,8 @@ from reid_ros.identity.space import Fit
 STRANGER = -0.03
 CHANGED = 0.42  # one person from another side, or in another light
 UNCHANGED = 0.7
-SPREAD = 0.15  # the deviation, for whole bodies that were seen for long
-GLIMPSE = 0.15  # seconds of good views at which evidence counts half
+SPREAD = 0.146  # the deviation, for whole bodies that were seen for long
+GLIMPSE = 0.18  # seconds of good views at which evidence counts half
 
 # Heights that agree are weak evidence. Log odds fall with the eighth power of the gap, by this at the tolerance.
 SAME_HEIGHT = 0.7
@@ -28,7 +28,7 @@ POPULATION = np.geomspace(1, 2e5, 44)  # how many people come here at all
 STEADINESS = np.array([0.1, 0.6, 0.93])  # how often a return looks unchanged
 LINGERING = np.array([0.02, 1.0, 5.0])  # how much likelier someone is to return to a camera than to try another
 
-GUESTS = 0.05  # strangers who still come when everyone is known, for each known person
+GUESTS = 0.1  # strangers who still come when everyone is known, for each known person
 USUAL_POPULATION = 15.0  # before anything has been seen, within a factor of ten or so
 DRIFT = 0.1  # the chance, at each pass, that their number has moved a step: people become known, and parties begin
 

@@ -14,11 +14,8 @@ from reid_ros.identity.records import Sighting, Status
 from reid_ros.identity.site import Site, Weighing
 from reid_ros.settings import Settings
 
-SURE = 0.8  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
-CERTAIN = 0.9  # from which two entries are merged, since that cannot be undone
-HASTE = 0.5
-AWAIT = 0.2
-KEPT = 0.9
+SURE = 0.9  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
+CERTAIN = 0.95  # from which two entries are merged, since that cannot be undone
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 LONGEST_ECHO = 3.0  # seconds of good views after which an echo is enrolled all the same: there are twins
 
@@ -119,7 +116,7 @@ class OnlineIdentifier(Identifier):
         """Waiting costs little at first, so both answers need longer odds. The two bars meet as patience runs out."""
         match = self.settings.match
         waited = min(current.evidence / max(match.patience, 1e-6), 1.0)
-        known_above = _odds(match.accept) / waited**HASTE
+        known_above = _odds(match.accept) / waited**0.5
         new_below = _odds(match.reject) ** (1 - waited) * _odds(match.accept) ** waited * waited
         best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
@@ -128,7 +125,7 @@ class OnlineIdentifier(Identifier):
         taken = bool(best) and any(other.person is best for other in self._beside(current))
         new = known < match.reject or odds < new_below or not best or (taken and current.evidence > LONGEST_ECHO)
         # Clothes alone must not name someone whose height is about to say otherwise.
-        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < AWAIT
+        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < GLIMPSE
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
         elif new and current.evidence >= GLIMPSE:
@@ -161,11 +158,8 @@ class OnlineIdentifier(Identifier):
         weighing = self._weigh(ended)
         self.site.learn(weighing)
         # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
-        if (
-            person
-            and ended.status == Status.REIDENTIFIED
-            and weighing.probability(person) >= (KEPT if person.kept else SURE)
-        ):
+        # Someone who is kept meets look-alikes without end, and would drift towards them.
+        if person and not person.kept and ended.status == Status.REIDENTIFIED and weighing.probability(person) >= SURE:
             person.measure(ended.height)
             self.gallery.update(person, person.album.joined(ended.album).compacted())
 
@@ -194,18 +188,20 @@ class OnlineIdentifier(Identifier):
 
     def _merge_if_certain(self, person: Entry, weighing: Weighing) -> bool:
         other = weighing.best(without=person)
-        return bool(
-            other
-            and weighing.probability(other) >= (KEPT if person.kept or other.kept else CERTAIN)
-            and self._merge(person, other)
-        )
+        if not other or weighing.probability(other) < CERTAIN:
+            return False
+        return self._merge(person, other, join_albums=not (person.kept or other.kept))
 
-    def _merge(self, person: Entry, other: Entry) -> bool:
-        """Never two people whom a user has named, nor two whom a camera sees now. The older id stays."""
-        if person.name and other.name:
+    def _merge(self, person: Entry, other: Entry, join_albums: bool = True) -> bool:
+        """Never two people whom a user has named, nor two whom a camera sees now. The kept or the older id stays."""
+        if (person.name and other.name) or (person.kept and other.kept):
             return False
         for passes in self.passes.values():
             if {person, other} <= {each.person for each in passes.values() if each.visible}:
                 return False
-        self.merge(max(person.id, other.id), min(person.id, other.id))
+        target, source = sorted((person, other), key=lambda entry: (not entry.kept, entry.id))
+        album = target.album
+        self.merge(source.id, target.id)
+        if not join_albums:
+            self.gallery.update(target, album)
         return True

@@ -13,7 +13,7 @@ from reid_ros.identity.evidence import CHANGED, SPREAD, UNCHANGED, Crowd, Eviden
 from reid_ros.identity.space import TEACHERS, Fit, Space
 
 SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
-TOGETHER = 2e-5  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
+TOGETHER = 1e-4  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
 NEARBY = 3.0  # how much likelier it is to be someone who was lost from sight just as the pass began
 LINGER = 2.0  # seconds over which that fades
 

@@ -13,6 +13,7 @@ MOST_CANDIDATES, MOST_PEOPLE = 600, 40
 OVERLAP = 0.5  # intersection over union, above which two boxes are one person
 APART = 0.7  # or above this, if their distances differ
 INSIDE = 0.87  # of the smaller box
+WEAKER = 0.75
 LEVEL = 0.1  # of the better box's height
 
 
@@ -40,9 +41,9 @@ def merged(rows: np.ndarray, scene: Scene) -> list[Detection]:
         shared, inside = common / (areas + areas[0] - common), common / np.minimum(areas, areas[0])
         gap = np.abs(rows[:, 5] - best[0, 5]) / (0.25 + 0.06 * best[0, 5])
         # Boxes at one distance are parts of one person; at different ones they may overlap a lot.
-        # Without depth, a box within another is a part of it if their tops are level.
+        # Without depth, a box within another is a part of it if their tops are level, or it scores much less.
         level = np.abs(rows[:, 1] - best[0, 1]) < LEVEL * (best[0, 3] - best[0, 1])
-        nested = (inside > INSIDE) & ((gap < 1) | (np.isnan(gap) & level))
+        nested = (inside > INSIDE) & ((gap < 1) | (np.isnan(gap) & (level | (rows[:, 4] < WEAKER * best[0, 4]))))
         same = nested | (shared > np.where(gap > 1.5, APART, OVERLAP))
         weights = rows[:, 4] ** 2 * (shared > 0.65) * same
         mean = weights @ rows / weights.sum()

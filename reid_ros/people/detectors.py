@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import cv2
 import numpy as np
 
-from reid_ros.camera.scene import ROWS_WITH_DEPTH, Scene, shrink
+from reid_ros.camera.scene import ROWS, Scene, shrink
 from reid_ros.errors import InputError
 from reid_ros.models.loader import Model
 from reid_ros.people.boxes import window
@@ -19,9 +19,8 @@ class ColorDepthDetector:
     """The model that training/train_detector.py makes."""
 
     def __init__(self, model: Model) -> None:
-        # Two, since frames with and without depth can alternate, and have grids of different sizes.
-        self._sized = lru_cache(2)(partial(Model, str(model.path), model.runtime))
-        self._sized(width=ROWS_WITH_DEPTH * 4 // 3, height=ROWS_WITH_DEPTH)
+        self._sized = lru_cache(1)(partial(Model, str(model.path), model.runtime))
+        self._sized(width=ROWS * 4 // 3, height=ROWS)
         self._any_size = model
         self._closer = CloserLook()
 

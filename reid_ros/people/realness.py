@@ -20,12 +20,12 @@ RELIEF = 0.012  # metres from a plane, for each metre away, within which a surfa
 FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
 
 
-def credit(scene: Scene, change: Change, body: Body, others: list[np.ndarray], moved: bool, threshold: float) -> float:
-    """`moved` is whether the track has left the place where it began: a thing that a door uncovers changes too."""
+def credit(scene: Scene, change: Change, body: Body, others: list[np.ndarray], stayed: bool, threshold: float) -> float:
+    """`stayed` is whether the track has kept to where it began: a thing that a door uncovers changes too."""
     if is_flat(scene, body.box):
         return -1.0
     stir = change.stir(scene, body.box, others)
-    at_rest = stir < 0 or (change.steady and not moved)
+    at_rest = stir < 0 or (change.steady and stayed)
     return body.score - threshold + (-AT_REST if at_rest else STIRRING if stir > 0 else 0.0)
 
 

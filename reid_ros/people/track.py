@@ -41,10 +41,11 @@ class Track:
         return self.credit >= NAMED
 
     @property
-    def moved(self) -> bool:
-        """Whether its box has shifted or grown since it began. Being uncovered moves one side only."""
+    def stayed(self) -> bool:
+        """Whether its box has had time to shift or grow, and has not. Being uncovered moves one side only."""
         left, top, right, bottom = np.abs(self.body.box - self._origin).tolist()
-        return max(min(left, right), min(top, bottom)) > STEP * (self._origin[3] - self._origin[1])
+        shift = max(min(left, right), min(top, bottom))
+        return self.detected > self.started and shift <= STEP * (self._origin[3] - self._origin[1])
 
     def add_credit(self, credit: float) -> None:
         self.credit = max(self.credit + credit, -NAMED)

@@ -54,7 +54,7 @@ class Tracker:
                 track.missed += (now - self._keyframe) * max(1 - 2 * covered, 0)
             elif track.credit < PROVEN:
                 others = [bodies[index].box for index in found.values() if index != found[track.id]]
-                track.add_credit(credit(scene, change, track.body, others, track.moved, threshold))
+                track.add_credit(credit(scene, change, track.body, others, track.stayed, threshold))
         self._keyframe = now
         return found
 

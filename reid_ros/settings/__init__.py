@@ -33,7 +33,7 @@ class DetectorSettings:
     )
     size: int = setting(
         0,
-        "Rows of the working image. More costs CPU, and loses people who are near. 0 is 192, or 256 without depth.",
+        "Rows of the working image. More costs CPU, and loses people who are near. 0 is 192.",
         (0, 1088),
     )
 
@@ -86,7 +86,7 @@ class MatchSettings:
         "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
     )
     accept: float = setting(
-        0.7,
+        0.75,
         "Probability that names someone as a known person; a similarity in the papers' rules. "
         "Higher gives fewer wrong names.",
         (0.0, 1.0),
@@ -103,7 +103,7 @@ class MatchSettings:
         0.1, "Metres of difference in height that all but rule a person out; 0 ignores height.", (0.0, 3.0), live=True
     )
     patience: float = setting(
-        1.5, "Seconds of good views after which someone between the two thresholds is new.", (0.0, 3600.0), live=True
+        2.0, "Seconds of good views after which someone between the two thresholds is new.", (0.0, 3600.0), live=True
     )
 
 
