@@ -50,8 +50,8 @@ def photographed(path: Path, descriptor: Descriptor, rng: np.random.Generator) -
     return sorted((everyone[k] for k in rng.permutation(len(everyone))), key=lambda own: len(own) < 3)
 
 
-def week(people: Sequence[list[Example]], descriptor: Descriptor, frozen: bool, days: int = DAYS) -> list[Counter[str]]:
-    """Each day's counts. With `frozen`, the kept people's albums are put back after every visit."""
+def week(people: Sequence[list[Example]], descriptor: Descriptor, days: int = DAYS) -> list[Counter[str]]:
+    """Each day's counts."""
     rng = np.random.default_rng(0)
     identifier = make_identifier(Settings(), descriptor)
     gallery = identifier.gallery
@@ -60,7 +60,6 @@ def week(people: Sequence[list[Example]], descriptor: Descriptor, frozen: bool, 
         entry = gallery.enrol(Album.of(own[0].views, 1.0, "camera").compacted(), gallery.now, np.nan)
         gallery.keep(entry.id, True)
         owners[entry.id] = own[0].person
-    albums = {person_id: gallery[person_id].album for person_id in owners}
     others = cycle(people[KEPT:])
     counts = []
     for _ in range(days):
@@ -74,8 +73,6 @@ def week(people: Sequence[list[Example]], descriptor: Descriptor, frozen: bool, 
             count["recognised"] += owner == visit.person
             count["misnamed"] += owner not in (None, visit.person)
             count["misnamed, over 0.9"] += owner not in (None, visit.person) and verdict.confidence > 0.9
-            for person_id, album in albums.items() if frozen else ():
-                gallery.update(gallery[person_id], album)
             identifier.take_events()
         identifier.advance(24 * 3600 - OPEN_FOR)
         counts.append(count)
@@ -91,11 +88,9 @@ def main() -> None:
     people = (photographed if args.people.is_dir() else rendered)(
         args.people, descriptor, np.random.default_rng(args.seed)
     )
-    rows = []
-    for albums in ("learning", "frozen"):
-        counts = week(people, descriptor, frozen=albums == "frozen")
-        rows += [[albums, key, *(count[key] for count in counts)] for key in counts[0]]
-    print(tabulate(rows, ["albums", f"of {KEPT * VISITS} and {STRANGERS // DAYS}", *range(1, DAYS + 1)]))
+    counts = week(people, descriptor)
+    rows = [[key, *(count[key] for count in counts)] for key in counts[0]]
+    print(tabulate(rows, [f"of {KEPT * VISITS} and {STRANGERS // DAYS} a day", *range(1, DAYS + 1)]))
 
 
 if __name__ == "__main__":

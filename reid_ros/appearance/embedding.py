@@ -48,6 +48,7 @@ class PartEmbedding(Embedding):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
+        self._one = Model(str(model.path), model.runtime, people=1)  # quicker than any batch of an open size
         self.name = name_of(self.describe([Crop(image) for image in _reference_people()[:NAMED_BY]]).flat())
 
     def describe(self, crops: Sequence[Crop]) -> Views:
@@ -56,7 +57,9 @@ class PartEmbedding(Embedding):
         for mask, crop in zip(masks, crops, strict=True):
             if crop.mask is not None:
                 mask[0] = crop.mask_at(self.SIZE) * np.float32(2) - 1
-        return Views(*self.model(colors, masks))
+        return Views.joined(
+            [Views(*self._one(color[None], mask[None])) for color, mask in zip(colors, masks, strict=True)]
+        )
 
 
 class WholeEmbedding(Embedding):

@@ -16,7 +16,7 @@ RECENT = 4  # views that a track is recognised by from frame to frame
 SETTLES_AFTER = 1.5  # seconds, after which a named track needs few views
 SETTLED_INTERVAL = 0.45
 # For views moments apart: the similarity at even odds of one person, and the log odds for a unit of similarity.
-EVEN_ODDS = 0.48
+EVEN_ODDS = 0.5
 STEEPNESS = 15.0
 LOG_ODDS = (-6.0, 3.5)  # at most: a box can hold two people, and two people can dress alike
 

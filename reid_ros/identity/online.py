@@ -125,7 +125,7 @@ class OnlineIdentifier(Identifier):
         taken = bool(best) and any(other.person is best for other in self._beside(current))
         new = known < match.reject or odds < new_below or not best or (taken and current.evidence > LONGEST_ECHO)
         # Clothes alone must not name someone whose height is about to say otherwise.
-        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < GLIMPSE
+        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < 1.5 * GLIMPSE
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
         elif new and current.evidence >= GLIMPSE:

@@ -14,7 +14,7 @@ from reid_ros.identity.space import TEACHERS, Fit, Space
 
 SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
 TOGETHER = 1e-4  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
-NEARBY = 3.0  # how much likelier it is to be someone who was lost from sight just as the pass began
+NEARBY = 1.0  # how much likelier it is to be someone who was lost from sight just as the pass began
 LINGER = 2.0  # seconds over which that fades
 
 Claims = dict[Entry, float]  # a pass's odds of being each person, if no other pass wanted that one

@@ -14,6 +14,8 @@ from reid_ros.people.track import BOX_NOISE, Track
 Likeness = Callable[[Sequence[Track], Sequence[int]], np.ndarray]
 
 USUAL_HEIGHT = 1.7  # metres, which gives a box its scale where there is no depth
+SLIMNESS = 2.0  # height to width, at least
+COARSE = 2.0  # metres, beyond which a change of distance counts in proportion
 FASTEST = 3.0  # m/s
 FREEDOM = 4.0  # of the Student distribution of surprises: people stop and turn far more than a bell curve allows
 STATURE = 0.08  # metres by which one measurement of height can be off
@@ -44,21 +46,28 @@ def motion_costs(
     gap = np.array([[now - track.image.time] for track in tracks])
     deviation = np.array([[track.image.deviation(now, BOX_NOISE)] for track in tracks])
     before = expected[:, None]
-    heights = np.maximum(before[..., 3] - before[..., 1], 1), found[:, 3] - found[:, 1]
+    widths = np.maximum(before[..., 2] - before[..., 0], 1), found[:, 2] - found[:, 0]
+    # A box that is too wide for a whole person is someone near, and cut off.
+    heights = (
+        np.maximum(before[..., 3] - before[..., 1], SLIMNESS * widths[0]),
+        np.maximum(found[:, 3] - found[:, 1], SLIMNESS * widths[1]),
+    )
     nearer = np.fmin(before[..., 4], found[:, 4]).clip(0.3)
     pixel = np.where(np.isnan(nearer), USUAL_HEIGHT / np.maximum(*heights), nearer / focal)
     shift = (found - before)[..., :4] * pixel[..., None]
     # Occlusion moves one side of a box and leaves the other.
     across = np.minimum(np.abs(shift[..., 0] + shift[..., 2]) / 2, np.abs(shift[..., ::2]).min(-1) + BOX_NOISE)
     down = np.abs(shift[..., 1::2]).min(-1)
-    # Depth grows coarse with distance. Without it, a change of size says the same.
-    away = np.abs(found - before)[..., 4] / np.maximum(1, nearer / 2)
-    away = np.where(np.isnan(away), np.abs(np.log(heights[0] / heights[1])) / 2, away)
+    # Depth grows coarse with distance. Without it, a change of both width and height says the same.
+    away = np.abs(found - before)[..., 4] / np.maximum(1, nearer / COARSE)
+    taller, wider = np.log(heights[0] / heights[1]), np.log(widths[0] / widths[1])
+    both = np.minimum(np.abs(taller), np.abs(wider)) * (taller * wider > 0)
+    away = np.where(np.isnan(away), np.maximum(np.abs(taller) / 2, COARSE * both), away)
     distance = np.sqrt(across**2 + down**2 + away**2)
     surprise = (FREEDOM + 3) / 2 * np.log1p((distance / deviation) ** 2 / FREEDOM)
     surprise += OVERLAP * (1 - iou(expected, found)) * (BOX_NOISE / deviation)
-    taller = np.array([[track.height] for track in tracks]) - [body.height for body in bodies]
-    surprise += np.nan_to_num(np.log1p((taller / STATURE) ** 4))
+    stature = np.array([[track.height] for track in tracks]) - [body.height for body in bodies]
+    surprise += np.nan_to_num(np.log1p((stature / STATURE) ** 4))
     reachable = distance < USUAL_HEIGHT / 2 + FASTEST * gap
     return np.where(reachable, surprise, np.inf), VAGUE * np.log(deviation / BOX_NOISE)
 

@@ -9,8 +9,9 @@ ROWS = 416  # that the whole image would have at the larger scale
 SMALL = 70  # grid pixels of height under which the detector grows unsure
 SHARED = 1.3  # up to this many times that, both looks count
 NEAR = 4.0  # metres
+OPEN = 0.3  # the share of the image that must be further off, or without depth, for anyone to be distant
 HINT = 0.25  # the score at which something small is worth a closer look
-SWEEP = 24  # keyframes between closer looks at the whole image, which bounds their share of the time
+SWEEP = 32  # keyframes between closer looks at the whole image, which bounds their share of the time
 TILE = 32  # the detector halves its input five times
 
 
@@ -28,7 +29,7 @@ class CloserLook:
         small = (rows[:, 4] > HINT) & _distant(rows, scene) & _whole(rows, scene)
         boxes = np.r_[rows[small, :4], self._found]
         self._found = self._found[:0]
-        if self._looks % SWEEP == 0:
+        if self._looks % SWEEP == 0 and np.mean((scene.depth == 0) | (scene.depth > NEAR)) > OPEN:
             boxes = np.array([[0, 0, *scene.bounds[:2]]])
         if not len(boxes):
             return None

@@ -55,7 +55,8 @@ class Track:
         measured = np.append(body.box, body.distance)
         if isnan(self.image.position[4]):
             self.image.position[4] = body.distance
-        surprise = np.nan_to_num(measured - self.image.predicted(now))
+        surprise = measured - self.image.predicted(now)
+        surprise[4] = 0.0 if isnan(surprise[4]) else surprise[4]
         left, top, right, bottom, away = surprise.tolist()
         # Arms, legs and occlusion move the sides back and forth; only their common movement lasts.
         across = (left + right) / 2

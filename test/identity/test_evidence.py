@@ -58,6 +58,6 @@ def test_kept_people_do_not_drift_towards_strangers():
         ]
         return [Example(str(seed), "camera", Views.joined(side)) for side in sides]
 
-    first, *_, last = week([passes(seed) for seed in range(2200)], make_descriptor(Settings()), frozen=False, days=3)
+    first, *_, last = week([passes(seed) for seed in range(2200)], make_descriptor(Settings()), days=3)
     assert last["recognised"] >= first["recognised"] > KEPT * VISITS / 2
     assert last["misnamed"] <= first["misnamed"] + 1

@@ -35,7 +35,7 @@ def test_look_alikes_seen_together_are_two_people_and_one_between_them_is_ambigu
     assert {v.person_id for v in watch(known, {1: A, 2: double}).values()} == {1, 2}
     known.observe("camera", [])
     assert [visit(known, parts).person_id for parts in (double, A)] == [2, 1]
-    assert watch(known, {1: unit(A + double)}, looks=5)[1].status == Status.AMBIGUOUS
+    assert watch(known, {1: unit(A + double)}, looks=8)[1].status == Status.AMBIGUOUS
 
 
 def test_a_reflection_gets_no_id_and_a_twin_who_stays_does():

@@ -38,7 +38,7 @@ def test_a_thing_at_rest_needs_a_higher_score_than_someone_who_moves():
     def ids(frames):
         stage = Stage()
         detect = stage.pipeline._detect
-        stage.pipeline._detect = lambda *given: [replace(found, score=0.58) for found in detect(*given)[:1]]
+        stage.pipeline._detect = lambda *given: [replace(found, score=0.54) for found in detect(*given)[:1]]
         return stage.play(frames)
 
     assert (ids([clip("red")[16]] * 40), ids(clip("red"))) == ([], [1])
