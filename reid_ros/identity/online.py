@@ -79,7 +79,7 @@ class OnlineIdentifier(Identifier):
         current.album = current.album.joined(glimpse).compacted() if current.album else glimpse
         current.evidence += look.evidence
         if (person := current.person) and current.status == Status.NEW:
-            person.height = person.height if isnan(current.height) else current.height
+            person.height = person.height if isnan(current.settled_height) else current.settled_height
             # The entry is this pass, unless another camera's pass has been added to it meanwhile.
             alone = set(person.album.cameras) == {current.camera}
             self.gallery.update(person, current.album if alone else person.album.joined(glimpse).compacted())
@@ -131,6 +131,7 @@ class OnlineIdentifier(Identifier):
         elif new and current.evidence >= GLIMPSE:
             self._enrol(current, nan)
             if current.person:
+                current.person.height = current.settled_height
                 current.claim({current.person: inf})
                 self.site.note_change()
         if not current.person and known >= match.reject and waited > 0.5:
@@ -160,7 +161,7 @@ class OnlineIdentifier(Identifier):
         # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
         # Someone who is kept meets look-alikes without end, and would drift towards them.
         if person and not person.kept and ended.status == Status.REIDENTIFIED and weighing.probability(person) >= SURE:
-            person.measure(ended.height)
+            person.measure(ended.settled_height)
             self.gallery.update(person, person.album.joined(ended.album).compacted())
 
     def _end(self, ended: Pass) -> None:

@@ -10,6 +10,8 @@ from reid_ros.identity.continuity import Doubt
 from reid_ros.identity.records import Status
 from reid_ros.identity.site import Claims, Weighing
 
+SETTLED = 0.9  # seconds of good views
+
 
 @dataclass(eq=False)
 class Pass:
@@ -36,6 +38,11 @@ class Pass:
     last_seen_before: float = nan
     score: float = nan
     runner_up: tuple[int | None, float] = (None, nan)
+
+    @property
+    def settled_height(self) -> float:
+        """A height that is fit to be stored: a wrong one would keep a person's entries apart for good."""
+        return self.height if self.evidence >= SETTLED else nan
 
     def claim(self, claims: Claims) -> None:
         self.claims.clear()

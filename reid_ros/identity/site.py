@@ -105,8 +105,8 @@ class Site:
         people = [entry for entry in dict.fromkeys([*shortlist, holding]) if entry and entry is not own]
         fit = space.fit(album, [entry.album for entry in people]) if people else Fit(np.zeros(0), np.zeros(0))
         gaps = np.abs(np.array([entry.height for entry in people]) - height) / (tolerance or nan)
-        if holding in people and height < holding.height:
-            gaps[people.index(holding)] /= 2  # someone who has been recognised may stoop
+        if holding in people:
+            gaps[people.index(holding)] /= 2  # someone who has been recognised may stoop, and the camera may tilt
         evidence = Evidence.of(fit, seconds, gaps)
         camera = album.cameras[-1]
         crowd = Crowd(
