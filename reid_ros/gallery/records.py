@@ -80,4 +80,5 @@ def person_from(person_id: int, details: str, views: bytes, checksum: int) -> En
     numbers = np.frombuffer(views, "<f4").reshape(*known.pop("shape")[:2], -1)
     masses = np.array(known.pop("masses"), np.float32)
     album = Album(Views(numbers[..., 1:], numbers[..., 0]), masses, tuple(known.pop("cameras")))
-    return Entry(person_id, album, **known | {"companions": set(known["companions"])})
+    known["companions"] = set(known["companions"])
+    return Entry(person_id, album, **known)
