@@ -59,5 +59,5 @@ def make_identifier(settings: Settings, descriptor: Descriptor, background: bool
             Path(settings.gallery.path), descriptor.name, partial(translator, descriptor), background
         )
     if settings.match.rule == "online":
-        return OnlineIdentifier(settings, gallery, descriptor.gain)
+        return OnlineIdentifier(settings, gallery)
     return EndOfPassIdentifier(settings, gallery, descriptor)

@@ -35,7 +35,7 @@ class Embedding:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.gain = 1.0
+        self.gain = 1.0  # brings its cosines to the bundled one's scale, for the tracker
 
     def similarity(self, a: Views, b: Views) -> np.ndarray:
         return self.gain * cosine(a, b)

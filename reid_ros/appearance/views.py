@@ -53,7 +53,6 @@ class Crop:
 
 class Descriptor(Protocol):
     name: str  # galleries can be shared only between descriptors of one name
-    gain: float  # brings its cosines to the scale that the default thresholds are for
 
     def describe(self, crops: Sequence[Crop]) -> Views: ...
 

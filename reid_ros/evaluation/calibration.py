@@ -49,7 +49,7 @@ def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule:
     """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
     if rule == "online":
         albums = _albums(examples)
-        space = Space(albums, descriptor.gain)
+        space = Space(albums)
         return [space.fit(album, albums).scores[None] for album in albums]
     if rule == "series":
         return [nearest_in_each(descriptor, example.views, [other.views for other in examples]) for example in examples]
@@ -79,7 +79,7 @@ def learn_thresholds(
     heights = np.array([example.height for example in examples])
     gaps = np.abs(heights[:, None] - heights)
     if rule == "online":
-        accept, reject = online_thresholds(_albums(examples), pairs.same, pairs.different, descriptor.gain)
+        accept, reject = online_thresholds(_albums(examples), pairs.same, pairs.different)
         gaps = gaps[pairs.same & np.isfinite(gaps)]
         tolerance = max(0.07, 3 * np.sqrt(np.mean(gaps**2))) if len(gaps) >= 10 else settings.match.height_tolerance
     else:

@@ -18,10 +18,10 @@ Claim = tuple[float, bool]  # a probability, and whether the thing was so
 
 
 def _claims(
-    albums: Sequence[Album], same: np.ndarray, different: np.ndarray, gain: float, order: np.ndarray
+    albums: Sequence[Album], same: np.ndarray, different: np.ndarray, order: np.ndarray
 ) -> Iterator[tuple[Claim, Claim]]:
     """For each pass: that it is its best candidate, and at first sight that it is known. No mistake is kept."""
-    site = Site(Gallery(), gain)
+    site = Site(Gallery())
     founders: dict[Entry, int] = {}
     for index in order.tolist():
         album = albums[index]
@@ -49,13 +49,11 @@ def _corrected(default: float, claims: np.ndarray) -> float:
     return float(expit(logit(default) - brentq(slope, -len(said) - 1, len(said) + 1)))
 
 
-def online_thresholds(
-    albums: Sequence[Album], same: np.ndarray, different: np.ndarray, gain: float
-) -> tuple[float, float]:
+def online_thresholds(albums: Sequence[Album], same: np.ndarray, different: np.ndarray) -> tuple[float, float]:
     """match.accept and match.reject. `same` and `different` mark the pairs of passes that are known to be so."""
     rng = np.random.default_rng(0)
     orders = [rng.permutation(len(albums)) for _ in range(ORDERS)]
-    claims = np.array([each for order in orders for each in _claims(albums, same, different, gain, order)])
+    claims = np.array([each for order in orders for each in _claims(albums, same, different, order)])
     claims = claims.reshape(-1, 2, 2)
     accept = _corrected(MatchSettings().accept, claims[:, 0])
     return accept, min(_corrected(MatchSettings().reject, claims[:, 1]), accept)

@@ -25,9 +25,9 @@ def _odds(probability: float) -> float:
 
 
 class OnlineIdentifier(Identifier):
-    def __init__(self, settings: Settings, gallery: Gallery, gain: float = 1.0) -> None:
+    def __init__(self, settings: Settings, gallery: Gallery) -> None:
         super().__init__(settings, gallery)
-        self.site = Site(gallery, gain)
+        self.site = Site(gallery)
 
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
         fresh = [current for current, sighting in looked if self._absorb(current, sighting)]

@@ -46,10 +46,9 @@ class Weighing:
 
 
 class Site:
-    def __init__(self, gallery: Gallery, gain: float = 1.0) -> None:
+    def __init__(self, gallery: Gallery) -> None:
         self.gallery = gallery
-        self._gain = gain
-        self._space = Space([], gain)
+        self._space = Space([])
         self._teachers: list[Entry] = []
         self._news = 0
         self._forgettings = 0
@@ -71,7 +70,7 @@ class Site:
             self._forgettings = self.gallery.forgettings
             self._teachers = self.gallery.latest(TEACHERS)
             albums = [entry.album for entry in self._teachers]
-            self._space = Space(albums, self._gain)
+            self._space = Space(albums)
             self._news = 0
         return self._space
 

@@ -47,10 +47,9 @@ def _shares(album: Album) -> np.ndarray:
 
 
 class Space:
-    """Fixed once made. `gain` brings another embedder's cosines to the bundled one's scale."""
+    """Fixed once made."""
 
-    def __init__(self, albums: Sequence[Album], gain: float = 1.0) -> None:
-        self._gain = gain
+    def __init__(self, albums: Sequence[Album]) -> None:
         self._common = COMMON * (IMAGINED / (IMAGINED + len(albums))) ** 2
         self._placed: WeakKeyDictionary[Album, Placed] = WeakKeyDictionary()
         self._centre: np.ndarray | float = 0.0
@@ -125,7 +124,7 @@ class Space:
         found = own.shares @ np.maximum.reduceat(cosines, starts, axis=1)
         finds = np.add.reduceat(cosines.max(0) * np.concatenate([other.shares for other in others]), starts)
         scores = NEAREST * np.maximum(found, finds) + (1 - NEAREST) * cosine(own.mean, means)[0]
-        scores = (self._gain * scores - self._common) / (1 - self._common)
+        scores = (scores - self._common) / (1 - self._common)
         return Fit(scores, (means.weights @ own.mean.weights[0]).clip(1e-3, 1))
 
 

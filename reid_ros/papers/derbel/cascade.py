@@ -78,8 +78,6 @@ class FeatureSet:
 
 
 class Cascade(FeatureSet):
-    gain = 1.0
-
     def __init__(self, members: Sequence[Member]) -> None:
         super().__init__([member.name for member in members])
         self._members, self.name = members, "cascade:" + ",".join(self.names)

@@ -14,8 +14,6 @@ UPPER, LOWER = (0.15, 0.5), (0.55, 0.9)  # of the person's height, from the top
 
 
 class BodyHistograms:
-    gain = 1.0
-
     def __init__(self, space: str) -> None:
         self._space, self.name = space, f"histogram:{space}"
 
