@@ -25,9 +25,7 @@ def there_and_back(frames: list[Frame]) -> list[Frame]:
 
 def registered(frame: Frame) -> Frame:
     assert frame.depth is not None and frame.intrinsics and frame.depth_intrinsics
-    depth = reproject(
-        frame.depth, frame.depth_intrinsics, frame.intrinsics, frame.color.shape[1::-1], frame.depth_offset
-    )
+    depth = reproject(frame.depth, frame.depth_intrinsics, frame.intrinsics, frame.size, frame.depth_to_color)
     return replace(frame, depth=depth, depth_intrinsics=None)
 
 

@@ -2,6 +2,7 @@
 # Members, weights and thresholds are from `reid-ros calibrate` on the simulated Basement replica.
 /**:
   ros__parameters:
+    camera.rotation: 0
     detector.model: background
     detector.size: 256
     detector.interval: 0.0

@@ -1,6 +1,7 @@
 # Møgelmose, Bahnsen and Moeslund 2015. Thresholds are from `reid-ros calibrate` on the simulated Basement replica.
 /**:
   ros__parameters:
+    camera.rotation: 0
     detector.model: hog
     detector.threshold: 0.5
     detector.interval: 0.0

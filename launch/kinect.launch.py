@@ -18,8 +18,11 @@ PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES
 
 def driver_environment(share: Path) -> dict[str, str]:
     """The profile that stops large images being dropped, unless the robot has a network set-up of its own."""
-    confined = os.environ.get("ROS_LOCALHOST_ONLY") == "1"
-    confined |= os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF")
+    # Humble knows only the older variable, and releases after Jazzy only the newer.
+    distro = os.environ.get("ROS_DISTRO", "jazzy")
+    confined = distro <= "jazzy" and os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+    discovery = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE")
+    confined |= distro > "humble" and discovery in ("LOCALHOST", "OFF")
     if any(os.environ.get(name) for name in PROFILE_VARIABLES):
         return {}
     profile = "fastdds_large_images_localhost.xml" if confined else "fastdds_large_images.xml"

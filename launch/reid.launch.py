@@ -10,13 +10,14 @@ from launch_ros.substitutions import ExecutableInPackage
 from launch import Action, LaunchContext, LaunchDescription
 from reid_ros.ros.launching import is_on, node_parameters
 from reid_ros.settings import Settings
-from reid_ros.streams.drivers import DRIVERS
+from reid_ros.streams.drivers import AUTO, preset
 
 ARGUMENTS = {
-    "camera": ("", "Driver preset; by default the one in params, or kinect_ros2"),
+    "camera": ("", "Driver preset, or auto; by default the one in params, or kinect_ros2"),
     "color_topic": ("", "Colour topic, instead of the preset's"),
     "depth_topic": ("", "Depth topic, instead of the preset's; none for a camera without depth"),
     "gallery": ("", "File that keeps the gallery across restarts"),
+    "visits": ("", "CSV file to which each visit is appended"),
     "target_frame": ("", "TF frame to track and report in"),
     "params": ("", "YAML settings file"),
     "namespace": ("", "Namespace of the node and of the camera's topics"),
@@ -29,6 +30,7 @@ SETTINGS = {
     "color_topic": "camera.color_topic",
     "depth_topic": "camera.depth_topic",
     "gallery": "gallery.path",
+    "visits": "visits.path",
     "target_frame": "target_frame",
 }
 
@@ -54,11 +56,12 @@ def nodes(context: LaunchContext) -> list[Action]:
     ]
     if given["bag"]:
         bag = str(Path(given["bag"]).expanduser())
-        command = [ExecutableInPackage("reid-ros", "reid_ros"), "play", bag, "--as", driver, "--namespace", namespace]
+        command = [ExecutableInPackage("reid-ros", "reid_ros"), "play", bag, "--namespace", namespace]
+        command += [] if driver == AUTO else ["--as", driver]
         actions.append(ExecuteProcess(cmd=[*command, "--wait", "30"], output="screen"))
     if is_on(given["rviz"]):
         config = Path(get_package_share_directory("reid_ros")) / "config/reid.rviz"
-        view = ["-d", str(config), "-f", settings.target_frame or DRIVERS[driver].color_frame]
+        view = ["-d", str(config), "-f", settings.target_frame or preset(driver).color_frame]
         actions.append(Node(package="rviz2", executable="rviz2", namespace=namespace, arguments=view))
     return actions
 

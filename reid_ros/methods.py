@@ -1,11 +1,17 @@
-"""Picks the part that the settings name for each of the pipeline's seams."""
+"""Picks the part that the settings name for each of the pipeline's seams.
 
+No other code compares the name of a method.
+"""
+
+from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
 from reid_ros.appearance.translation import translator
 from reid_ros.appearance.views import Descriptor
+from reid_ros.camera.scene import Scene
 from reid_ros.gallery.memory import Gallery
 from reid_ros.gallery.stored import StoredGallery
 from reid_ros.identity.identifier import Identifier
@@ -17,9 +23,12 @@ from reid_ros.papers.mogelmose.body_histograms import BodyHistograms
 from reid_ros.papers.mogelmose.end_of_pass import EndOfPassIdentifier
 from reid_ros.papers.mogelmose.flood_fill import FloodFill
 from reid_ros.papers.mogelmose.hog import HogDetector
+from reid_ros.people.body import Body
 from reid_ros.people.detection import Detector
 from reid_ros.people.detectors import ColorDepthDetector, YoloDetector
+from reid_ros.people.orientation import Orientation
 from reid_ros.people.segmentation import Segmenter, depth_slab
+from reid_ros.people.track import Track
 from reid_ros.settings import Settings
 from reid_ros.settings.spec import numbers
 
@@ -29,35 +38,81 @@ def _model(address: str, bundled: str, settings: Settings) -> Model:
 
 
 def make_detector(settings: Settings) -> Detector:
-    if settings.detector.model in ("hog", "background"):
-        return HogDetector() if settings.detector.model == "hog" else BackgroundDetector()
+    if settings.detector.model == "hog":
+        return HogDetector()
+    if settings.detector.model == "background":
+        return BackgroundDetector()
     model = _model(settings.detector.model, "detector.onnx", settings)
-    return ColorDepthDetector(model) if model.input_names == ["color", "depth"] else YoloDetector(model)
+    if model.input_names == ["color", "depth"]:
+        return ColorDepthDetector(model)
+    return YoloDetector(model)
+
+
+def make_orientation(settings: Settings, detector: Detector | None = None) -> Orientation:
+    """Other detectors find people who lie on their side too, so the bundled one is always asked."""
+    if settings.camera.rotation != "auto":
+        return Orientation(float(settings.camera.rotation))
+    if not isinstance(detector, ColorDepthDetector):
+        detector = ColorDepthDetector(_model("bundled", "detector.onnx", settings))
+    return Orientation(score=detector.best_score)
 
 
 def make_segmenter(settings: Settings) -> Segmenter:
     chosen = settings.segmenter
     if chosen.method == "flood":
-        return FloodFill(numbers("segmenter.floor_points", chosen.floor_points), chosen.floor_tolerance)
+        points = numbers("segmenter.floor_points", chosen.floor_points)
+        return FloodFill(points, chosen.floor_tolerance)
     return depth_slab
 
 
+def accepts(settings: Settings, scene: Scene, body: Body) -> bool:
+    """Møgelmose 2015 drops the detections that its flood fill does not find stable."""
+    tested = settings.segmenter.method == "flood" and scene.frame.depth is not None
+    return not tested or body.silhouette is not None
+
+
+def height_measure(settings: Settings) -> Callable[[Track], float]:
+    """The height that rules people out."""
+    return attrgetter("border_height" if settings.match.height_measure == "border" else "height")
+
+
 def make_descriptor(settings: Settings) -> Descriptor:
-    if settings.appearance.model == "histogram":
+    if uses_histograms(settings):
         return BodyHistograms(settings.appearance.color_space)
-    if settings.appearance.model == "cascade":
+    if uses_cascade(settings):
         return Cascade(members_of(settings.cascade))
     model = _model(settings.appearance.model, "embedder.onnx", settings)
-    return PartEmbedding(model) if model.input_names == ["color", "mask"] else WholeEmbedding(model)
+    if model.input_names == ["color", "mask"]:
+        return PartEmbedding(model)
+    return WholeEmbedding(model)
+
+
+def uses_histograms(settings: Settings) -> bool:
+    """Whether the descriptor is Møgelmose's, which has variants to compare."""
+    return settings.appearance.model == "histogram"
+
+
+def uses_cascade(settings: Settings) -> bool:
+    """Whether the descriptor is Derbel's, which must be trained before it exists."""
+    return settings.appearance.model == "cascade"
+
+
+def decides_online(settings: Settings) -> bool:
+    """Whether people are named while in view, by probabilities, and not once they have left."""
+    return settings.match.rule == "online"
+
+
+def decides_by_votes(settings: Settings) -> bool:
+    """Whether each view of a pass has a vote, so that there is one threshold and not two."""
+    return settings.match.rule == "series"
 
 
 def make_identifier(settings: Settings, descriptor: Descriptor, background: bool = False) -> Identifier:
     """With `background`, a stored gallery is written without waiting for the disk."""
     gallery = Gallery()
     if settings.gallery.path:
-        gallery = StoredGallery(
-            Path(settings.gallery.path), descriptor.name, partial(translator, descriptor), background
-        )
-    if settings.match.rule == "online":
+        path = Path(settings.gallery.path)
+        gallery = StoredGallery(path, descriptor.name, partial(translator, descriptor), background)
+    if decides_online(settings):
         return OnlineIdentifier(settings, gallery)
-    return EndOfPassIdentifier(settings, gallery, descriptor)
+    return EndOfPassIdentifier(settings, gallery, descriptor, decides_by_votes(settings))

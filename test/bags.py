@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
+from scipy.spatial.transform import Rotation
 
 from benchmarks.scenes import registered
 
@@ -43,6 +44,16 @@ def info(lens, array, frame_id, store=ROS2):
     return make(store, "sensor_msgs/CameraInfo", header(0, frame_id, store), *array.shape[:2], *model)
 
 
+def transform(pose, store=ROS2):
+    rotation = make(store, "geometry_msgs/Quaternion", *Rotation.from_matrix(pose[:3, :3]).as_quat())
+    return make(store, "geometry_msgs/Transform", make(store, "geometry_msgs/Vector3", *pose[:3, 3]), rotation)
+
+
+def tf(parent, child, pose, stamp=0.0):
+    stamped = make(ROS2, "geometry_msgs/TransformStamped", header(stamp, parent), child, transform(pose))
+    return make(ROS2, "tf2_msgs/TFMessage", [stamped])
+
+
 def kinect_messages(frames, store=ROS2, prefix="/kinect", encoding="rgb8"):
     for frame in frames:
         yield f"{prefix}/depth/image_raw", frame.stamp, image(frame.depth, "16UC1", frame.stamp, "kinect_depth", store)
@@ -55,7 +66,7 @@ def kinect_messages(frames, store=ROS2, prefix="/kinect", encoding="rgb8"):
         )
 
 
-def write_bag(path, messages, kind="mcap", zstd=False):
+def write_bag(path, messages, kind="mcap", zstd=False, after_images=b""):
     store, connections = ROS1 if kind == "ros1" else ROS2, {}
     if kind == "ros1":
         writer, serialize = rosbag1.Writer(path), store.serialize_ros1
@@ -70,7 +81,9 @@ def write_bag(path, messages, kind="mcap", zstd=False):
         for topic, time, message in messages:
             if topic not in connections:
                 connections[topic] = writer.add_connection(topic, message.__msgtype__, typestore=store)
-            writer.write(connections[topic], round(time * 1e9), serialize(message, message.__msgtype__))
+            data = bytes(serialize(message, message.__msgtype__))
+            tail = after_images if hasattr(message, "encoding") else b""
+            writer.write(connections[topic], round(time * 1e9), data + tail)
     return path
 
 

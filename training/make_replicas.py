@@ -1,7 +1,7 @@
 """Films simulated replicas of the three sequences of Møgelmose 2015: python -m training.make_replicas OUT
 
-Each person walks diagonally towards and past the camera along a marked line, twice, under light that changes from
-pass to pass.
+Each person walks diagonally towards and past the camera along a marked line, twice. With
+--changing-light, the lamps and the exposure differ from pass to pass.
 """
 
 import argparse
@@ -23,7 +23,8 @@ SEQUENCES = {"novi": (22, 101, 2.0, 0.33), "basement": (35, 102, 2.2, 0.38), "ha
 PASS_SECONDS, PAUSE = 3.6, 2.4
 
 
-def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float, rate: float) -> Iterator[Shot]:
+def shots(renderer: Renderer, name: str, rate: float, changing: bool) -> Iterator[Shot]:
+    people, seed, high, pitch = SEQUENCES[name]
     rng = np.random.default_rng(seed)
     room, camera = empty_room(rng, 8, 6.5), Camera(np.array([0, 0, high]), 640, 480, 1, pitch=pitch)
     for maker, x in ((furniture.desk, -2.5), (furniture.chair, -0.5), (furniture.shelves, 1.5)):
@@ -32,12 +33,13 @@ def shots(renderer: Renderer, people: int, seed: int, high: float, pitch: float,
     for turn, person in enumerate([*range(people), *rng.permutation(people)]):
         start, (a, b) = turn * (PASS_SECONDS + PAUSE), rng.normal(0, 0.05, 2)
         walk = Walk(person + 1, bodies[person], [(start, -2.9, 4.7 + a), (start + PASS_SECONDS, 1.8, 2.1 + b)])
-        lighting = Lighting(strength=tuple(rng.normal((0.5, 0.35, 0.45), 0.06)), crease=(*rng.random(2), 1.0))
-        times, exposure = start + np.arange(0, PASS_SECONDS + 0.2, 1 / rate), int(rng.integers(2**31))
+        strength = rng.normal((0.5, 0.35, 0.45), 0.06 * changing)
+        lighting = Lighting(strength=tuple(strength), crease=(*rng.random(2), 1.0))
+        times = start + np.arange(0, PASS_SECONDS + 0.2, 1 / rate)
+        own = np.random.default_rng(int(rng.integers(2**31)))
+        grade = Grade.random(own, 0.1 * changing, 0.02 * changing, glare=False)
         for shot in film(rng, renderer, room, lambda _: camera, [walk], times, lighting):
-            shot.color = degraded(
-                rng, Grade.random(np.random.default_rng(exposure), 0.1, 0.02, glare=False)(shot.color)
-            )
+            shot.color = degraded(rng, grade(shot.color))
             yield shot
 
 
@@ -46,11 +48,12 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--only", choices=list(SEQUENCES))
     parser.add_argument("--rate", type=float, default=5, help="frames a second")
+    parser.add_argument("--changing-light", action="store_true")
     args = parser.parse_args()
     renderer = Renderer()
     args.out.mkdir(parents=True, exist_ok=True)
     for name in [args.only] if args.only else SEQUENCES:
-        record(args.out / name, shots(renderer, *SEQUENCES[name], args.rate))
+        record(args.out / name, shots(renderer, name, args.rate, args.changing_light))
 
 
 if __name__ == "__main__":

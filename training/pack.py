@@ -9,6 +9,7 @@ import numpy as np
 import onnx
 from onnxruntime import quantization
 
+from reid_ros.models.loader import planes
 from training.detector_data import DetectorData
 
 # Only the backbone: the later layers cost little, and need finer steps than 8 bits have.
@@ -18,10 +19,11 @@ LAYERS = re.compile(r"/\w+/stages.*(Conv|Relu|Add)$")
 class Samples(quantization.CalibrationDataReader):
     """Training inputs, from which each layer's range is measured."""
 
-    def __init__(self, names: list[str], photos: Path, rendered: Path) -> None:
-        colors, others, _ = DetectorData(photos, rendered, np.random.default_rng(0)).batch(48)
-        pairs = zip(colors.transpose(0, 3, 1, 2)[:, None].astype(np.float32), others[:, None, None], strict=True)
-        self._feeds = (dict(zip(names, pair, strict=True)) for pair in pairs)
+    def __init__(self, photos: Path, scenes: Path) -> None:
+        colors, depths, _ = DetectorData(photos, scenes, np.random.default_rng(0)).batch(48)
+        self._feeds = (
+            {"color": planes(color), "depth": depth[None, None]} for color, depth in zip(colors, depths, strict=True)
+        )
 
     def get_next(self) -> dict[str, np.ndarray]:
         return next(self._feeds, {})
@@ -39,13 +41,18 @@ def main() -> None:
         quantization.quantize_static(
             folded.name,
             args.target,
-            Samples([item.name for item in graph.input], args.photos, args.rendered),
+            Samples(args.photos, args.rendered),
             per_channel=True,
             calibrate_method=quantization.CalibrationMethod.Percentile,
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,
             nodes_to_quantize=[node.name for node in graph.node if LAYERS.match(node.name)],
         )
+    # The quantiser declares every set of operators that it knows, which older runtimes refuse.
+    model = onnx.load(args.target)
+    del model.opset_import[:]
+    model.opset_import.append(onnx.helper.make_opsetid("", 13))
+    onnx.save(model, args.target)
 
 
 if __name__ == "__main__":

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isnan
 
-import cv2
 import numpy as np
 
 from reid_ros.appearance.views import Views
 from reid_ros.camera.scene import Scene
 from reid_ros.people.body import Body
-from reid_ros.people.boxes import area, overlap
-from reid_ros.settings import SegmenterSettings
+from reid_ros.people.boxes import overlap
 
 # Each pair runs from worthless to enough.
 DARKNESS = (6, 22)  # mean brightness of the image
@@ -37,7 +36,7 @@ class Look:
     @cached_property
     def worth(self) -> float:
         """Its quality, less for a view in which the descriptor found few body parts."""
-        return self.quality * float(_ramp((self.view.weights**2).sum(), SHOWN))
+        return self.quality * _ramp((self.view.weights**2).sum(), SHOWN)
 
     @property
     def evidence(self) -> float:
@@ -45,31 +44,36 @@ class Look:
         return self.worth * min(self.seconds, LONGEST_LOOK)
 
 
-def qualities(scene: Scene, bodies: Sequence[Body], threshold: float, segmenter: SegmenterSettings) -> np.ndarray:
-    """How good a view each body gives: surely a person, large, lit, and neither hidden nor cut off."""
+def qualities(scene: Scene, bodies: Sequence[Body], threshold: float) -> np.ndarray:
+    """How good a view each body gives: surely a person, large, lit, not hidden and not cut off."""
     if not bodies:
         return np.zeros(0)
-    # Møgelmose 2015 models only the detections that its flood fill finds stable.
-    outlined_only = segmenter.method == "flood" and scene.frame.depth is not None
-    boxes = np.array([body.box for body in bodies])
-    distances = np.array([body.distance for body in bodies])
-    margins = np.array([body.score - threshold for body in bodies])
-    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    unmeasured = np.isnan(distances - distances[:, None])
-    in_front = np.where(unmeasured, boxes[:, 3] > boxes[:, 3:], distances < distances[:, None])
-    hidden = (overlap(boxes, boxes) * in_front * (margins >= 0)).sum(1) / area(boxes)
-    at_side = (boxes[:, 0] < EDGE * scene.bounds[0]) | (boxes[:, 2] > (1 - EDGE) * scene.bounds[0])
-    # Without depth, someone at the side is taken to be near, and seen from the thighs up.
-    metres = np.where(np.isnan(distances), widths / heights, widths * distances / scene.intrinsics.fx)
-    return (
-        _ramp(margins, SCORE)
-        * _ramp(heights, PIXELS)
-        * _ramp(1 - hidden, UNHIDDEN)
-        * np.where(at_side, _ramp(metres, SLICE), 1)
-        * _ramp(max(cv2.mean(scene.color)), DARKNESS)
-        * [not outlined_only or body.silhouette is not None for body in bodies]
-    )
+    sure = [body for body in bodies if body.score >= threshold]
+    lit = _ramp(scene.mean_color.max(), DARKNESS)
+    return lit * np.array([_quality(scene, body, sure, threshold) for body in bodies])
 
 
-def _ramp(values: np.ndarray | float, ends: tuple[float, float]) -> np.ndarray:
-    return np.interp(values, ends, (0, 1))
+def _quality(scene: Scene, body: Body, sure: Sequence[Body], threshold: float) -> float:
+    left, top, right, bottom = body.box.tolist()
+    width = right - left
+    height = bottom - top
+    in_front = [other.box for other in sure if _is_in_front(other, body)]
+    covered = overlap(body.box[None], np.array(in_front)).sum() if in_front else 0.0
+    quality = _ramp(body.score - threshold, SCORE)
+    quality *= _ramp(height, PIXELS)
+    quality *= _ramp(1 - covered / (width * height), UNHIDDEN)
+    first, _, last, _ = scene.view.limits(body.box).tolist()
+    if min(left - first, last - right) < EDGE * scene.bounds[0]:
+        metres = width * body.distance / scene.view.intrinsics.fx
+        # Without depth, someone at the side is taken to be near, and seen from the thighs up.
+        quality *= _ramp(width / height if isnan(metres) else metres, SLICE)
+    return quality
+
+
+def _is_in_front(one: Body, other: Body) -> bool:
+    gap = other.distance - one.distance
+    return bool(one.box[3] > other.box[3] if isnan(gap) else gap > 0)
+
+
+def _ramp(value: float, ends: tuple[float, float]) -> float:
+    return min(max(float(value - ends[0]) / (ends[1] - ends[0]), 0.0), 1.0)

@@ -22,7 +22,11 @@ class Views:
 
     @staticmethod
     def joined(many: Sequence["Views"]) -> "Views":
-        return Views(np.concatenate([views.parts for views in many]), np.concatenate([views.weights for views in many]))
+        """One after another."""
+        if len(many) == 1:
+            return many[0]
+        parts = np.concatenate([views.parts for views in many])
+        return Views(parts, np.concatenate([views.weights for views in many]))
 
     @staticmethod
     def whole(vectors: np.ndarray) -> "Views":

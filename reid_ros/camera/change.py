@@ -1,75 +1,92 @@
-"""What has changed in the image since the last keyframe: how far the camera has turned, and where something stirs."""
+"""What has changed in the image: whether anything has, and where something stirs."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from reid_ros.camera.scene import Scene
+from reid_ros.camera.frame import Frame
+from reid_ros.camera.scene import Scene, Window
 
 NOISE = 12  # grey levels by which a pixel can change without cause
 QUIET = 0.03  # the share of changed pixels up to which an area is at rest
 LIVELY = 0.12  # and by which it must outdo the room to be stirring
-CORNERS, FEWEST_CORNERS = 30, 6
+THUMBNAIL = (40, 30)
+CHANGED_CELLS = 4  # of a thumbnail, which a person at the far end of a room fills
+
+
+class Thumbnail:
+    """Enough of a frame to tell that someone may have come in."""
+
+    def __init__(self, frame: Frame) -> None:
+        depth = np.zeros((1, 1), np.uint16) if frame.depth is None else frame.depth
+        self._color = cv2.resize(frame.color, THUMBNAIL)
+        self._depth = cv2.resize(depth, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
+
+    def differs_from(self, before: "Thumbnail") -> bool:
+        """By more than a camera's noise."""
+        color = cv2.absdiff(before._color, self._color).max(2) > 2 * NOISE + 1
+        leap = cv2.absdiff(before._depth, self._depth) > 200 + before._depth // 12
+        # Depth flickers along outlines; a person fills cells that lie one above the other.
+        depth = cv2.erode((leap & (self._depth > 0)).view(np.uint8), np.ones((3, 1))).view(bool)
+        return bool(np.count_nonzero(color | depth) >= CHANGED_CELLS)
 
 
 @dataclass
 class Change:
-    shift: np.ndarray = field(default_factory=lambda: np.zeros(2))  # of the room, in colour pixels
-    changed: np.ndarray | None = None  # a mask at half the grid's size; None if there is nothing to compare with
-    room: float = 1.0  # the share of changed pixels outside everyone's boxes
+    """Between two keyframes, in grey at half the grid's size."""
+
+    before: np.ndarray
+    after: np.ndarray
+    changed: np.ndarray
+    room: np.ndarray  # the mask of all that is outside everyone's boxes
+    unrest: float  # the share of the room that has changed
 
     @property
     def steady(self) -> bool:
-        """Whether the camera is known to be standing still."""
-        return self.room < LIVELY
+        """Whether the camera is standing still."""
+        return self.unrest < LIVELY
 
-    def stir(self, scene: Scene, box: np.ndarray, others: list[np.ndarray]) -> int:
-        """1 if the box changed much more than the room, -1 if it is at rest, and 0 if that cannot be told."""
-        if self.changed is None:
-            return 0
-        own = np.ones_like(self.changed)
-        for other in others:  # a passer-by does not bring a coat to life
-            own[_area(scene, other)] = False
-        changed = self.changed[_area(scene, box)][own[_area(scene, box)]]
+    def stir(self, scene: Scene, box: np.ndarray, others: Iterable[np.ndarray]) -> int:
+        """1 if the box changed much more than the room, -1 if it is at rest, and otherwise 0."""
+        own = _outside(scene, others)  # a passer-by does not bring a coat to life
+        area = _area(scene, box)
+        changed = self.changed[area][own[area]]
         if not changed.size:
             return 0
         share = changed.mean()
-        return 1 if share > 2 * self.room + LIVELY else -1 if share < QUIET else 0
+        if share > 2 * self.unrest + LIVELY:
+            return 1
+        return -1 if share < QUIET else 0
 
 
-def _area(scene: Scene, box: np.ndarray) -> tuple[slice, slice]:
-    left, top, right, bottom = (box * scene.scale / 2).astype(int).tolist()
+def _area(scene: Scene, box: np.ndarray) -> Window:
+    left, top, right, bottom = np.maximum(box * scene.scale / 2, 0).astype(int).tolist()
     return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
 
 
+def _outside(scene: Scene, boxes: Iterable[np.ndarray]) -> np.ndarray:
+    mask = np.ones((scene.size[1] // 2, scene.size[0] // 2), bool)
+    for box in boxes:
+        mask[_area(scene, box)] = False
+    return mask
+
+
 class ChangeMeter:
+    """Compares each keyframe with the last."""
+
     def __init__(self) -> None:
         self._grey = np.zeros((0, 0), np.uint8)
 
-    def update(self, scene: Scene, boxes: list[np.ndarray]) -> Change:
-        """`boxes` are where people are or were, and so say nothing of the camera."""
+    def update(self, scene: Scene, boxes: list[np.ndarray]) -> Change | None:
+        """`boxes` are where people are or were. None if there is nobody, or nothing to compare."""
         before = self._grey
-        self._grey = grey = cv2.cvtColor(cv2.resize(scene.color, None, fx=0.5, fy=0.5), cv2.COLOR_RGB2GRAY)
-        if before.shape != grey.shape or not boxes:
-            return Change()
-        changed = cv2.absdiff(before, grey) > NOISE
-        room = np.ones_like(changed)
-        for box in boxes:
-            room[_area(scene, box)] = False
-        share = np.count_nonzero(changed & room) / (np.count_nonzero(room) + 1)
-        shift = _shift(before, grey, room) if share > QUIET else np.zeros(2)
-        return Change(2 * shift / scene.scale[:2], changed, share)
-
-
-def _shift(before: np.ndarray, after: np.ndarray, room: np.ndarray) -> np.ndarray:
-    corners = cv2.goodFeaturesToTrack(before, CORNERS, 0.02, 6, mask=room.view(np.uint8))
-    if corners is None:
-        return np.zeros(2)
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, None, winSize=(9, 9))
-    flow = (moved - corners)[found > 0]
-    if len(flow) < FEWEST_CORNERS:
-        return np.zeros(2)
-    shift = np.median(flow, 0)
-    agreeing = np.linalg.norm(flow - shift, axis=1) < 1 + 0.3 * np.linalg.norm(shift)
-    return shift if np.count_nonzero(agreeing) >= max(FEWEST_CORNERS, len(flow) / 2) else np.zeros(2)
+        after = cv2.cvtColor(cv2.resize(scene.color, None, fx=0.5, fy=0.5), cv2.COLOR_RGB2GRAY)
+        self._grey = after
+        if before.shape != after.shape or not boxes:
+            return None
+        changed = cv2.absdiff(before, after) > NOISE
+        room = _outside(scene, boxes)
+        unrest = np.count_nonzero(changed & room) / (np.count_nonzero(room) + 1)
+        return Change(before, after, changed, room, unrest)

@@ -5,50 +5,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reid_ros.camera.lens import Intrinsics
 from reid_ros.errors import InputError
 
-SHORTEST_SIDE, LONGEST_SIDE, MOST_PIXELS = 16, 8192, 4096 * 3072
+SHORTEST_SIDE = 16
+LONGEST_SIDE = 8192
+MOST_PIXELS = 4096 * 3072
 
 
 def check_size(width: int, height: int) -> None:
-    if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE or width * height > MOST_PIXELS:
+    """Refuses an image that is too small to hold a person, or too large to be a camera's."""
+    too_large = max(width, height) > LONGEST_SIDE or width * height > MOST_PIXELS
+    if too_large or min(width, height) < SHORTEST_SIDE:
         raise InputError(
-            f"an image of {width}×{height} is outside the limits: "
-            f"{SHORTEST_SIDE} to {LONGEST_SIDE} pixels a side, and {MOST_PIXELS / 1e6:.1f} megapixels"
+            f"an image of {width}×{height} is outside the limits: {SHORTEST_SIDE} to "
+            f"{LONGEST_SIDE} pixels a side, and {MOST_PIXELS / 1e6:.1f} megapixels"
         )
 
 
-@dataclass(frozen=True)
-class Intrinsics:
-    fx: float
-    fy: float
-    cx: float
-    cy: float
-
-    def __post_init__(self) -> None:
-        if not (self.fx > 0 and self.fy > 0 and math.isfinite(self.fx + self.fy + self.cx + self.cy)):
-            raise InputError(f"intrinsics must be finite, with positive focal lengths: {self}")
-
-    def scaled(self, x: float, y: float) -> "Intrinsics":
-        """For the same view resized by these factors."""
-        return Intrinsics(self.fx * x, self.fy * y, (self.cx + 0.5) * x - 0.5, (self.cy + 0.5) * y - 0.5)
-
-    @staticmethod
-    def nominal(width: int, height: int) -> "Intrinsics":
-        """A typical lens, 49° high."""
-        return Intrinsics(1.1 * height, 1.1 * height, (width - 1) / 2, (height - 1) / 2)
+def beside(offset: float) -> np.ndarray:
+    """The pose of a camera that looks the same way, this many metres to the right."""
+    pose = np.eye(4)
+    pose[0, 3] = offset
+    return pose
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """
+    """A colour image, with what is known of its depth and its camera.
+
     stamp: seconds.
     color: H×W×3 uint8, RGB.
     depth: uint16 millimetres, 0 where unknown, of any size.
-    intrinsics: the colour camera's. Without them a typical lens is assumed for tracking, and nothing is measured.
+    intrinsics: the colour camera's. Without them people are tracked, and not measured.
     depth_intrinsics: the depth camera's, only if depth is not registered to colour.
-    depth_offset: x of that depth camera in the colour camera's frame, in metres.
-    pose: 4×4, from the colour optical frame to a fixed frame, in which positions and velocities are then given.
+    depth_offset: x of that depth camera in the colour optical frame, in metres.
+    pose: 4×4, from the colour optical frame to a fixed frame, in which positions are then given.
+    depth_pose: 4×4, from the depth optical frame to the colour one, in place of `depth_offset`.
     """
 
     stamp: float
@@ -58,17 +51,29 @@ class Frame:
     depth_intrinsics: Intrinsics | None = None
     depth_offset: float = -0.025
     pose: np.ndarray | None = None
+    depth_pose: np.ndarray | None = None
 
     def __post_init__(self) -> None:
-        color, depth = np.asarray(self.color), self.depth
         if not math.isfinite(self.stamp):
             raise InputError(f"stamp must be a finite number of seconds, not {self.stamp}")
+        color = np.asarray(self.color)
         if color.dtype != np.uint8 or color.shape[2:] != (3,):
             raise InputError(f"color must be H×W×3 uint8, not {color.shape} {color.dtype}")
         check_size(*color.shape[1::-1])
-        if depth is not None:
+        if (depth := self.depth) is not None:
             if depth.dtype != np.uint16 or depth.ndim != 2:
                 raise InputError(f"depth must be H×W uint16 millimetres, not {depth.shape} {depth.dtype}")
             check_size(*depth.shape[::-1])
-        if self.pose is not None and (np.shape(self.pose) != (4, 4) or not np.isfinite(self.pose).all()):
-            raise InputError(f"pose must be a finite 4×4 matrix, not {self.pose}")
+        for name, pose in (("pose", self.pose), ("depth_pose", self.depth_pose)):
+            if pose is not None and (np.shape(pose) != (4, 4) or not np.isfinite(pose).all()):
+                raise InputError(f"{name} must be a finite 4×4 matrix, not {pose}")
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The colour image's width and height."""
+        return self.color.shape[1], self.color.shape[0]
+
+    @property
+    def depth_to_color(self) -> np.ndarray:
+        """4×4, for depth that is not registered."""
+        return beside(self.depth_offset) if self.depth_pose is None else self.depth_pose

@@ -1,7 +1,7 @@
 """reid-ros doctor"""
 
 import sys
-from math import isnan
+from math import inf, isnan
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,20 @@ from reid_ros.settings import Settings
 
 
 def _read_bag(path: Path, settings: Settings, seconds: float) -> Any:
+    from reid_ros.checkup import Checkup
     from reid_ros.recordings.bag import Bag
-    from reid_ros.recordings.reading import open_recording
-    from reid_ros.streams.checkup import Checkup
+    from reid_ros.recordings.reading import first_of, open_cameras
 
-    bag = open_recording(path, settings.camera)
+    bag = first_of(open_cameras(path, settings))
     if not isinstance(bag, Bag):
         raise InputError(f"{path} is not a bag, so it has no topics to check")
-    checkup, start = Checkup(bag.topics, bag.driver), None
-    for role, message, arrival in bag.by_role():
-        start = arrival if start is None else start
+    checkup = Checkup(bag.camera, bag.settings)
+    start = inf
+    for role, message, arrival in bag.by_role(checkup.stream.transforms):
+        if arrival == -inf:  # an early copy of a camera_info, which must not be counted
+            checkup.stream.add(role, message, arrival)
+            continue
+        start = min(start, arrival)
         if arrival - start > seconds:
             break
         checkup.add(role, message, arrival)
@@ -52,6 +56,10 @@ def _print(found: dict[str, Any]) -> None:
             else "is not registered to colour; the node will register it"
         )
         click.echo(f"Depth {state}. {found['depth_known']:.0%} of its pixels have a value.")
+    if found["rotation"] is None:
+        click.echo("Nobody was in view for long enough to show which way up the camera is.")
+    elif found["rotation"]:
+        click.echo(f"The image stands upright when it is turned {found['rotation']}° clockwise.")
     if "camera_pitch" in found:
         click.echo(
             f"The camera is {found['camera_height']:.2f} m above the floor, tilted {found['camera_pitch']:.0f}° down."
@@ -73,9 +81,9 @@ def doctor(bag: Path | None, seconds: float, as_json: bool, settings: Settings) 
     else:
         with needs_ros("doctor without a bag"):
             from reid_ros.ros.listening import listen
-        checkup, reliability = listen(settings.camera, seconds)
-    found = checkup.findings() | {"problems": checkup.problems, "launch": checkup.launch_line(settings.camera.driver)}
+        checkup, reliability = listen(settings, seconds)
+    found = checkup.findings()
     for role, flow in found["streams"].items():
         flow["reliability"] = reliability.get(role)
     (print_json if as_json else _print)(found)
-    sys.exit(bool(checkup.problems))
+    sys.exit(bool(found["problems"]))

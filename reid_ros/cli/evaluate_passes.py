@@ -36,9 +36,10 @@ def passes(
     from reid_ros.evaluation.datasets import load_passes
     from reid_ros.evaluation.passes import run_passes
     from reid_ros.evaluation.training_sets import Learner, described
+    from reid_ros.methods import uses_histograms
     from reid_ros.papers.mogelmose.variants import run_variants
 
-    if compare and settings.appearance.model != "histogram":
+    if compare and not uses_histograms(settings):
         raise InputError("--compare varies the 2015 paper's method: add --params config/mogelmose.yaml")
     check_outputs(data, plot)
     learner = Learner(settings)

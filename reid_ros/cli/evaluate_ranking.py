@@ -46,13 +46,13 @@ def ranking(
     from reid_ros.evaluation.image_sets import halved
     from reid_ros.evaluation.ranking import CASCADES, RANKS, at_ranks, run_ranking
     from reid_ros.evaluation.training_sets import described
-    from reid_ros.methods import make_descriptor
+    from reid_ros.methods import make_descriptor, uses_cascade
     from reid_ros.papers.derbel.cascade import FeatureSet
     from reid_ros.papers.derbel.features import FEATURES, kind_of
     from reid_ros.papers.derbel.sequences import similarity_table
 
     check_outputs(data, plot)
-    descriptor = None if settings.appearance.model == "cascade" else make_descriptor(settings)
+    descriptor = None if uses_cascade(settings) else make_descriptor(settings)
     labelled, features = load_passes(data, settings), FeatureSet(list(FEATURES)) if compare or not descriptor else None
     labelled = halved(labelled) if halves else labelled
     singles = (described(labelled, features), features) if features else None

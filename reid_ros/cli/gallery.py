@@ -11,6 +11,7 @@ import click
 
 from reid_ros.cli.options import PATH, json_option, print_json, print_table, with_settings
 from reid_ros.errors import InputError
+from reid_ros.outputs.plain import as_text
 from reid_ros.settings import Settings
 
 
@@ -37,12 +38,9 @@ def _change(path: Path, change: Callable[[Any], None]) -> None:
 
 def _cell(value: object) -> object:
     """A spreadsheet must not take a name for a formula."""
-    text = "; ".join(value) if isinstance(value, list) else "" if value != value else value
-    return (
-        f"'{text}"
-        if isinstance(text, str) and (text.lstrip().startswith(tuple("=+-@")) or text[:1].isspace())
-        else text
-    )
+    if isinstance(value, list):
+        value = "; ".join(value)
+    return as_text(value) if isinstance(value, str) else "" if value != value else value
 
 
 @click.group()

@@ -12,21 +12,22 @@ from reid_ros.cli.doctor import doctor
 from reid_ros.cli.evaluate_passes import passes
 from reid_ros.cli.evaluate_ranking import ranking
 from reid_ros.cli.evaluate_tracking import tracking
-from reid_ros.cli.evaluate_visits import visits
+from reid_ros.cli.evaluate_visits import visits as evaluate_visits
 from reid_ros.cli.gallery import gallery
 from reid_ros.cli.play import play
 from reid_ros.cli.replay import replay
+from reid_ros.cli.visits import visits
 from reid_ros.errors import InputError
 from reid_ros.models.threads import limit_library_threads
 
 
-@click.group(commands=[tracking, passes, visits, ranking])
+@click.group(commands=[tracking, passes, evaluate_visits, ranking])
 def evaluate() -> None:
     """Score a method on labelled data."""
 
 
 @click.group(
-    commands=[replay, play, evaluate, calibrate, gallery, doctor],
+    commands=[replay, play, visits, evaluate, calibrate, gallery, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 def cli() -> None:

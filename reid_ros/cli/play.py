@@ -26,4 +26,5 @@ def play(
     recording = open_recording(source, settings.camera)
     with needs_ros("play"):
         from reid_ros.ros.player import play_recording
-    play_recording(recording, DRIVERS[driver or settings.camera.driver], loop, rate, wait, namespace)
+    imitated = DRIVERS.get(driver or settings.camera.driver, DRIVERS["kinect_ros2"])
+    play_recording(recording, imitated, loop=loop, rate=rate, wait=wait, namespace=namespace)

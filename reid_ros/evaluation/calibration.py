@@ -10,6 +10,7 @@ from reid_ros.errors import InputError
 from reid_ros.evaluation.thresholds import online_thresholds
 from reid_ros.gallery.album import Album
 from reid_ros.identity.space import Space
+from reid_ros.methods import decides_by_votes, decides_online
 from reid_ros.papers.derbel.boosting import train_cascade
 from reid_ros.papers.derbel.cascade import FeatureSet, Member
 from reid_ros.papers.mogelmose.end_of_pass import nearest_in_each
@@ -45,13 +46,13 @@ def _albums(examples: Sequence[Example]) -> list[Album]:
     return [Album.of(example.views, 1.0, example.camera).compacted() for example in examples]
 
 
-def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, rule: str) -> list[np.ndarray]:
+def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, settings: Settings) -> list[np.ndarray]:
     """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
-    if rule == "online":
+    if decides_online(settings):
         albums = _albums(examples)
         space = Space(albums)
         return [space.fit(album, albums).scores[None] for album in albums]
-    if rule == "series":
+    if decides_by_votes(settings):
         return [nearest_in_each(descriptor, example.views, [other.views for other in examples]) for example in examples]
     means = Views.joined([descriptor.mean(example.views) for example in examples])
     return list(descriptor.similarity(means, means)[:, None])
@@ -75,18 +76,17 @@ def paper_thresholds(same: np.ndarray, different: np.ndarray) -> tuple[float, fl
 def learn_thresholds(
     examples: Sequence[Example], pairs: Pairs, descriptor: Descriptor, settings: Settings
 ) -> dict[str, float]:
-    rule = settings.match.rule
     heights = np.array([example.height for example in examples])
     gaps = np.abs(heights[:, None] - heights)
-    if rule == "online":
+    if decides_online(settings):
         accept, reject = online_thresholds(_albums(examples), pairs.same, pairs.different)
         gaps = gaps[pairs.same & np.isfinite(gaps)]
         tolerance = max(0.07, 3 * np.sqrt(np.mean(gaps**2))) if len(gaps) >= 10 else settings.match.height_tolerance
     else:
-        same, different = split_scores(pass_similarities(examples, descriptor, rule), pairs)
+        same, different = split_scores(pass_similarities(examples, descriptor, settings), pairs)
         ignore, new = paper_thresholds(1 - same, 1 - different)
         # The series has no new threshold for t_i to cross.
-        accept, reject = (same.mean() - same.std(),) * 2 if rule == "series" else (1 - ignore, 1 - new)
+        accept, reject = (same.mean() - same.std(),) * 2 if decides_by_votes(settings) else (1 - ignore, 1 - new)
         gaps = gaps[pairs.different & np.isfinite(gaps)]
         tolerance = gaps.mean() if len(gaps) and settings.match.height_tolerance else settings.match.height_tolerance
     learnt = {

@@ -14,7 +14,7 @@ from reid_ros.evaluation.calibration import Example, Pairs, pass_similarities, s
 from reid_ros.evaluation.training_sets import Learner
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.records import Sighting, Verdict
-from reid_ros.methods import make_identifier
+from reid_ros.methods import decides_by_votes, decides_online, make_identifier
 from reid_ros.recordings.progress import progress
 from reid_ros.settings import Settings
 
@@ -63,7 +63,7 @@ class Outcome:
 def verdicts_of(identifier: Identifier, example: Example, track_id: int) -> list[Verdict]:
     """Shows one pass to the identifier, and gives its verdict after each view, and as the pass ends."""
     views = [example.views]
-    if identifier.settings.match.rule == "online":
+    if decides_online(identifier.settings):
         picks = np.linspace(0, len(example.views) - 1, ONLINE_VIEWS).round().astype(int)
         views = [example.views[pick] for pick in picks]
     identifier.advance(BETWEEN_PASSES)
@@ -96,7 +96,7 @@ def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descrip
         outcome.confidences.append((verdict.confidence, right))
     count["returns"] = len(examples) - len({example.person for example in examples})
     outcome.counts.append(count)
-    if settings.match.rule != "online":
+    if not decides_online(settings):
         outcome.thresholds.append((1 - settings.match.accept, 1 - settings.match.reject))
 
 
@@ -117,11 +117,11 @@ def training_people(examples: Sequence[Example], rng: np.random.Generator) -> se
 
 def run_passes(examples: Sequence[Example], learner: Learner, runs: int, seed: int) -> Outcome:
     rng, outcome = np.random.default_rng(seed), Outcome()
-    if learner.settings.match.rule == "mean":
+    if not (decides_online(learner.settings) or decides_by_votes(learner.settings)):
         examples = [replace(example, views=learner.features.mean(example.views)) for example in examples]
     for run in progress(range(runs), runs, "run"):
         chosen = everyone = two_cameras(examples, rng)
-        if learner.settings.match.rule == "online":
+        if decides_online(learner.settings):
             settings, descriptor = learner.settings, cast(Descriptor, learner.features)
         else:
             trainees = training_people(chosen, rng)
@@ -131,8 +131,6 @@ def run_passes(examples: Sequence[Example], learner: Learner, runs: int, seed: i
             chosen = [example for example in everyone if example.person not in trainees]
         one_run([chosen[k] for k in rng.permutation(len(chosen))], settings, descriptor, outcome)
         if not run and len(everyone) > len({example.person for example in everyone}):
-            same, different = split_scores(
-                pass_similarities(everyone, descriptor, settings.match.rule), Pairs.by_person(everyone)
-            )
+            same, different = split_scores(pass_similarities(everyone, descriptor, settings), Pairs.by_person(everyone))
             outcome.distances = 1 - same, 1 - different
     return outcome

@@ -1,9 +1,12 @@
 """The experiments' figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from reid_ros.errors import InputError
@@ -66,4 +69,27 @@ def plot_tracking(labels: np.ndarray, result: np.ndarray, path: Path) -> None:
         axes.scatter(rows[:, 0], rows[:, 1], c=rows[:, 1] % 10, cmap="tab10", vmin=0, vmax=10, marker="|")
         axes.set(xlabel="frame", ylabel=name)
         axes.label_outer()
+    _save(figure, path)
+
+
+def plot_log(found: Mapping[str, Any], transits: Sequence[float], path: Path) -> None:
+    """A visits log's visitors and dwell time by the hour, and the times from camera to camera."""
+    count = 3 if "transit" in found else 2
+    figure = Figure((9, 2.8 * count), layout="constrained")
+    axes = figure.subplots(count)
+    axes[1].sharex(axes[0])
+    hours = found["hours"]
+    starts = [datetime.fromisoformat(row["hour"]) for row in hours]
+    bars = {"width": 0.9 / 24, "align": "edge"}
+    axes[0].bar(starts, [row["visits"] for row in hours], label="visits", color="#c6dbef", **bars)
+    axes[0].bar(starts, [row["visitors"] for row in hours], label="visitors", **bars)
+    axes[0].legend()
+    axes[1].bar(starts, [row["dwell"]["median"] for row in hours], **bars)
+    axes[1].set_ylabel("median dwell (s)")
+    axes[1].xaxis.set_major_formatter(ConciseDateFormatter(axes[1].xaxis.get_major_locator()))
+    if transit := found.get("transit"):
+        axes[2].hist(transits, bins=30)
+        # Between dollar signs, a camera's name would be read as a formula.
+        label = f"seconds from {transit['from']} to {transit['to']}".replace("$", r"\$")
+        axes[2].set(xlabel=label, ylabel="journeys")
     _save(figure, path)

@@ -9,7 +9,7 @@ from reid_ros.appearance.views import Descriptor, Views
 from reid_ros.evaluation import calibration
 from reid_ros.evaluation.calibration import Example, Pairs
 from reid_ros.evaluation.image_sets import LabelledPass
-from reid_ros.methods import make_descriptor
+from reid_ros.methods import make_descriptor, uses_cascade
 from reid_ros.papers.derbel.boosting import candidates
 from reid_ros.papers.derbel.cascade import Cascade, FeatureSet
 from reid_ros.recordings.progress import progress
@@ -38,7 +38,7 @@ class Learner:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        cascade = settings.appearance.model == "cascade"
+        cascade = uses_cascade(settings)
         self.features = FeatureSet(candidates(settings.cascade.texture)) if cascade else make_descriptor(settings)
 
     def learn(self, examples: Sequence[Example], pairs: Pairs) -> tuple[Settings, Descriptor]:

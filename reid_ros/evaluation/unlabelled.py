@@ -11,8 +11,10 @@ from reid_ros.appearance.quality import qualities
 from reid_ros.appearance.views import Views
 from reid_ros.errors import InputError
 from reid_ros.evaluation.calibration import Example, Pairs
+from reid_ros.evaluation.datasets import GOOD_VIEW
 from reid_ros.evaluation.image_sets import MOST_CROPS
 from reid_ros.evaluation.training_sets import Learner, halves
+from reid_ros.methods import height_measure
 from reid_ros.pipeline import Pipeline
 from reid_ros.recordings.reading import open_recording
 from reid_ros.recordings.replay import replay
@@ -38,15 +40,18 @@ def from_tracks(path: Path, learner: Learner) -> tuple[list[Example], Pairs]:
     for result in replay(open_recording(path, settings.camera), pipeline):
         present = {person.track_id for person in result.people}
         shown = [track for track in pipeline.tracks if track.id in present]
-        if not (shown and pipeline.scene) or pipeline.scene.light is None:  # not a keyframe
+        sitting = pipeline.sitting
+        if not (sitting and result.capture):  # not a keyframe
             continue
-        worth = qualities(pipeline.scene, [track.body for track in shown], 0.0, settings.segmenter)
+        worth = qualities(sitting.scene, [track.body for track in shown], 0.0)
         for track, quality in zip(shown, worth, strict=True):
             seen = tracks.setdefault(track.id, Seen())
             seen.companions |= present - {track.id}
-            seen.height = track.height_by(settings.match.height_measure)
-            if quality > 0.5 and track.seen - seen.last >= INTERVAL and len(seen.views) < MOST_CROPS:
-                seen.views.append(learner.features.describe([crop(pipeline.scene, track.body)]))
+            seen.height = height_measure(settings)(track)
+            due = track.seen - seen.last >= INTERVAL and len(seen.views) < MOST_CROPS
+            if due and quality > GOOD_VIEW:
+                picture = crop(sitting.scene, track.body, sitting.light)
+                seen.views.append(learner.features.describe([picture]))
                 seen.last = track.seen
     examples = [
         half

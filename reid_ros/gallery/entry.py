@@ -25,13 +25,16 @@ class Entry:
     companions: set[int] = field(default_factory=set)  # seen at the same time by one camera, so someone else
     first_stamp: float = nan  # the frames' own times, for people to read
     last_stamp: float = nan
+    last_camera: str = ""  # never stored
 
     @property
     def can_expire(self) -> bool:
         return not (self.kept or self.exempt)
 
-    def event(self, kind: EventType, camera: str = "", merged_into: int | None = None) -> Event:
-        return Event(kind, self.id, self.uuid, self.name, camera, merged_into)
+    def event(self, kind: EventType, camera: str = "", into: "Entry | None" = None) -> Event:
+        """`camera` is for LEFT, and `into` for MERGED."""
+        merged = (into.id, into.uuid) if into else ()
+        return Event(kind, self.id, self.uuid, self.name, camera, *merged)
 
     def meet(self, others: set[int]) -> None:
         self.companions = set(sorted((self.companions | others) - {self.id})[-MOST_COMPANIONS:])
@@ -45,8 +48,13 @@ class Entry:
         self.name = self.name or other.name
         self.kept |= other.kept
         self.exempt |= other.exempt
-        self.first_seen, self.first_stamp = min((each.first_seen, each.first_stamp) for each in (self, other))
-        self.last_seen, self.last_stamp = max((each.last_seen, each.last_stamp) for each in (self, other))
+        earliest = min((self, other), key=lambda entry: entry.first_seen)
+        self.first_seen = earliest.first_seen
+        self.first_stamp = earliest.first_stamp
+        latest = max((self, other), key=lambda entry: entry.last_seen)
+        self.last_seen = latest.last_seen
+        self.last_stamp = latest.last_stamp
+        self.last_camera = latest.last_camera
         self.measure(other.height)
         self.meet(other.companions)
         self.companions.discard(other.id)

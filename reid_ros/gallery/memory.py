@@ -1,5 +1,6 @@
 """The people who are remembered. It reads no clock: `now` is the time that it has been told has passed."""
 
+import unicodedata
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Container, Iterable
 from itertools import islice, takewhile
@@ -18,7 +19,13 @@ from reid_ros.settings import GallerySettings
 LONGEST_NAME = 200
 
 
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 class Gallery:
+    """Owns the entries. A subclass stores them."""
+
     def __init__(self) -> None:
         self.now = 0.0
         self.stamp = nan  # the frames' own time at `now`
@@ -29,6 +36,7 @@ class Gallery:
         self.known_to = Counter[str]()  # how many people each camera has views of
         self.habits = np.zeros(0)  # what identity has learned from everyone's comings and goings
         self.forgettings = 0  # how often people have been forgotten on request
+        self.revision = 0  # rises when someone comes, goes, is named or is kept
         self.events: list[Event] = []
         self.fault = ""  # why people are not being saved
         self._index = Index()
@@ -53,6 +61,12 @@ class Gallery:
 
     def newest_first(self) -> list[Entry]:
         return sorted(self.people.values(), key=lambda entry: (-entry.last_seen, entry.id))
+
+    def called(self, name: str) -> list[Entry]:
+        """Those with this name, however it is cased or spaced; the most recently seen first."""
+        wanted = _plain(name)
+        found = [each for each in self.people.values() if each.name and _plain(each.name) == wanted]
+        return sorted(found, key=lambda entry: -entry.last_seen)
 
     def latest(self, count: int) -> list[Entry]:
         """Those whose albums changed last, in that order."""
@@ -86,11 +100,13 @@ class Gallery:
     def _admit(self, entry: Entry) -> None:
         self.people[entry.id] = self._unindexed[entry.id] = entry
         self.known_to.update(set(entry.album.cameras))
+        self.revision += 1
         if entry.can_expire:
             self._by_age[entry.id] = entry
 
     def _withdraw(self, entry: Entry) -> None:
         del self.people[entry.id]
+        self.revision += 1
         self.known_to.subtract(set(entry.album.cameras))
         self._by_age.pop(entry.id, None)
         self._unindexed.pop(entry.id, None)
@@ -103,7 +119,9 @@ class Gallery:
         self.people[entry.id] = self._unindexed[entry.id] = self.people.pop(entry.id)
         self._changed(entry)
 
-    def seen(self, entry: Entry) -> None:
+    def seen(self, entry: Entry, camera: str = "") -> None:
+        """Starts their expiry again."""
+        entry.last_camera = camera
         entry.last_seen = self.now
         entry.last_stamp = self.stamp
         if entry.can_expire:
@@ -123,6 +141,7 @@ class Gallery:
     def keep(self, person_id: int, keep: bool) -> None:
         entry = self[person_id]
         entry.kept = keep
+        self.revision += 1
         self._sort()
         self._changed(entry, urgent=True)
 
@@ -136,7 +155,7 @@ class Gallery:
             companion.meet({target_id})
             self._changed(companion)
         self.update(target, target.album.joined(source.album).compacted())
-        self.remove(source, EventType.MERGED, target_id)
+        self.remove(source, EventType.MERGED, target)
         if target.last_seen == self.now and target.id in self._by_age and target.can_expire:
             self._by_age.move_to_end(target.id)
         else:
@@ -146,9 +165,10 @@ class Gallery:
         entries = sorted((e for e in self.people.values() if e.can_expire), key=lambda entry: entry.last_seen)
         self._by_age = OrderedDict((entry.id, entry) for entry in entries)
 
-    def remove(self, entry: Entry, why: EventType, merged_into: int | None = None) -> None:
+    def remove(self, entry: Entry, why: EventType, into: Entry | None = None) -> None:
+        """With an event. `into` is for a merge."""
         self._withdraw(entry)
-        self.events.append(entry.event(why, merged_into=merged_into))
+        self.events.append(entry.event(why, into=into))
         self._changed(entry, urgent=True)
 
     def forget(self, person_ids: Iterable[int] | None) -> None:

@@ -32,22 +32,37 @@ GUESTS = 0.1  # strangers who still come when everyone is known, for each known 
 USUAL_POPULATION = 15.0  # before anything has been seen, within a factor of ten or so
 DRIFT = 0.1  # the chance, at each pass, that their number has moved a step: people become known, and parties begin
 
+_MEANS = np.array([[CHANGED], [UNCHANGED]])
+_MIXES = np.stack([1 - STEADINESS, STEADINESS], 1)
+
 
 @dataclass
 class Evidence:
     """Likelihood ratios against a stranger: steadiness × candidates."""
 
     ratios: np.ndarray
+    height: np.ndarray  # the part of their logarithm that comes from each candidate's height
 
     @staticmethod
-    def of(fit: Fit, seconds: float, height_gaps: np.ndarray | float = np.nan) -> "Evidence":
-        """`seconds` is of good views. `height_gaps` are in tolerances, and NaN where a height is unknown."""
+    def of(fit: Fit, seconds: float, height_gaps: np.ndarray | None = None) -> "Evidence":
+        """`seconds` is of good views. `height_gaps` are in tolerances, and NaN where unknown."""
         settled = seconds / (seconds + GLIMPSE)
         precision = settled * np.sqrt(fit.shared) / SPREAD**2
-        height = settled * np.nan_to_num(SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 8)
-        means = np.array([[CHANGED], [UNCHANGED]])
-        ratios = np.exp(precision * (means - STRANGER) * (fit.scores - (means + STRANGER) / 2) + height.clip(-99))
-        return Evidence(np.stack([1 - STEADINESS, STEADINESS], 1) @ ratios)
+        height = np.zeros(len(fit.scores))
+        if height_gaps is not None:
+            agreement = SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 8
+            height = np.where(np.isnan(agreement), 0, np.maximum(settled * agreement, -99))
+        looks = precision * (_MEANS - STRANGER) * (fit.scores - (_MEANS + STRANGER) / 2)
+        return Evidence(_MIXES @ np.exp(looks + height), height)
+
+    @staticmethod
+    def neutral(count: int) -> "Evidence":
+        """As before anything has been seen of someone."""
+        return Evidence(np.ones((len(STEADINESS), count)), np.zeros(count))
+
+    def times(self, factors: np.ndarray) -> "Evidence":
+        """With more evidence about each candidate."""
+        return Evidence(self.ratios * factors, self.height)
 
 
 @dataclass

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from math import isnan, nan
 from typing import Protocol
 
+from reid_ros.errors import InputError
 from reid_ros.gallery.entry import Entry
 from reid_ros.gallery.events import Event, EventType
 from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.passes import Pass
-from reid_ros.identity.records import Sighting, Status, Verdict
+from reid_ros.identity.records import Chosen, Sighting, Status, Verdict, Wish
 from reid_ros.settings import Settings
 
 BLINK = 0.5  # seconds between frames, beyond which someone in view is out of sight meanwhile
@@ -34,16 +35,21 @@ class Namer(Protocol):
 
     def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]: ...
 
+    def choose(self, camera: str, wish: Wish) -> Chosen | None: ...
+
     def take_events(self) -> list[Event]: ...
 
     def close(self) -> None: ...
 
 
 class Identifier(ABC):
+    """Owns the passes, by camera and track id, and whom each camera follows."""
+
     def __init__(self, settings: Settings, gallery: Gallery) -> None:
         self.gallery = gallery
         self.settings = settings
         self.passes: dict[str, dict[int, Pass]] = {}
+        self.followed: dict[str, Entry] = {}
 
     @property
     def settings(self) -> Settings:
@@ -64,6 +70,14 @@ class Identifier(ABC):
     def _conclude(self, ended: Pass) -> None:
         """Learns from a pass that is over, and may decide."""
 
+    @abstractmethod
+    def _insist(self, current: Pass) -> None:
+        """Decides now, on the views that there are."""
+
+    def likely_duplicates(self) -> list[tuple[int, int, float]]:
+        """Pairs of ids that may well be one person, and that probability, if the rule has one."""
+        return []
+
     @property
     def size(self) -> int:
         return len(self.gallery.people)
@@ -77,9 +91,9 @@ class Identifier(ABC):
         for passes in self.passes.values():
             for current in passes.values():
                 current.hidden += max(seconds - BLINK, 0.0) if current.visible else seconds
-        in_view = self.in_view()
-        self.gallery.expire(in_view)
-        self.gallery.shrink(self.gallery.max_people, in_view)
+        held = self._held()
+        self.gallery.expire(held)
+        self.gallery.shrink(self.gallery.max_people, held)
 
     def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
         """Verdicts by track id, for the camera's living tracks and those that have just ended."""
@@ -99,7 +113,7 @@ class Identifier(ABC):
         self._drop_the_forgotten(passes)
         for current in passes.values():
             if current.visible and current.person:
-                gallery.seen(current.person)
+                gallery.seen(current.person, camera)
         if not passes:
             del self.passes[camera]
         # A verdict on a pass that is over cannot wait for a later frame.
@@ -121,18 +135,64 @@ class Identifier(ABC):
     def in_view(self) -> set[int]:
         return {p.person.id for passes in self.passes.values() for p in passes.values() if p.person and p.visible}
 
+    def _held(self) -> set[int]:
+        """Those who can neither expire nor be dropped."""
+        return self.in_view() | {person.id for person in self.followed.values()}
+
+    def choose(self, camera: str, wish: Wish) -> Chosen | None:
+        """Makes someone that camera's target. A wish that fails leaves the last one in force."""
+        person = self._wished_for(camera, wish)
+        if person is not self.followed.get(camera):
+            for current in self.passes.get(camera, {}).values():
+                current.trusted = False
+        if not person:
+            self.followed.pop(camera, None)
+            return None
+        if person is not self.followed.get(camera):
+            for current in self.passes.get(camera, {}).values():
+                current.trusted = current.person is person and bool(wish.track_id)
+        self.followed[camera] = person
+        return Chosen(person.id, person.uuid, person.name, self.gallery.age(person.last_seen))
+
+    def _wished_for(self, camera: str, wish: Wish) -> Entry | None:
+        if wish.track_id:
+            return self._person_on(camera, wish.track_id)
+        if not wish.name:
+            return self.gallery[wish.person_id] if wish.person_id else None
+        called = self.gallery.called(wish.name)
+        if len(called) > 1:
+            ids = ", ".join(str(person.id) for person in called[:10])
+            raise InputError(f"several people are called '{wish.name[:80]}': give one of the ids {ids}")
+        if not called:
+            raise InputError(f"nobody in the gallery is called '{wish.name[:80]}'")
+        return called[0]
+
+    def _person_on(self, camera: str, track_id: int) -> Entry:
+        current = self.passes.get(camera, {}).get(track_id)
+        if not (current and current.album) or current.doubt.likely:
+            raise InputError("the nearest person has not been seen clearly yet; try again in a moment")
+        if not current.person:
+            self._insist(current)
+        if not current.person:
+            raise InputError("the nearest person cannot be enrolled: the gallery is full, or not saved")
+        self.gallery.seen(current.person, camera)
+        return current.person
+
     def forget(self, person_ids: Iterable[int] | None) -> None:
         """None is everyone. Those in view are not looked at again while their tracks last."""
         self.gallery.forget(person_ids)
+        self.followed = {c: p for c, p in self.followed.items() if p.id in self.gallery.people}
         for passes in self.passes.values():
             for track_id, current in passes.items():
                 if person_ids is None or (current.person and current.person.id not in self.gallery.people):
                     passes[track_id] = Pass(current.camera, self.gallery.now, current.visible, forgotten=True)
 
-    def merge(self, source_id: int, target_id: int) -> None:
+    def merge(self, source_id: int, target_id: int, why: str = "Merged on request.") -> None:
+        """The source ceases to exist, and whoever had its id gets the target's."""
         source = self.gallery[source_id]
         self.gallery.merge(source_id, target_id)
         target = self.gallery[target_id]
+        self.followed = {c: target if p is source else p for c, p in self.followed.items()}
         for passes in self.passes.values():
             for current in list(passes.values()):
                 for claims in (current.claims, *current.rivals.values()):
@@ -140,6 +200,7 @@ class Identifier(ABC):
                         claims[target] = claims.pop(source) + claims.get(target, 0.0)
                 if current.person and current.person.id in (source_id, target_id):
                     self._name(current, target, Status.REIDENTIFIED, current.confidence)
+                    current.give_reason(why)
 
     def _drop_the_forgotten(self, passes: dict[int, Pass]) -> None:
         for track_id, current in passes.items():
@@ -162,12 +223,12 @@ class Identifier(ABC):
             current.last_seen_before = person.last_seen if status == Status.REIDENTIFIED else nan
         current.person, current.status, current.confidence = person, status, confidence
 
-    def _enrol(self, current: Pass, confidence: float) -> None:
-        allowed = self.settings.gallery.enrol and self.gallery.can_enrol()
-        if current.album and allowed and self.gallery.shrink(self.gallery.max_people - 1, self.in_view()):
-            self._name(
-                current, self.gallery.enrol(current.album, current.started, current.height), Status.NEW, confidence
-            )
+    def _enrol(self, current: Pass, on_request: bool = False) -> None:
+        gallery = self.gallery
+        allowed = (on_request or self.settings.gallery.enrol) and gallery.can_enrol()
+        if current.album and allowed and gallery.shrink(gallery.max_people - 1, self._held()):
+            person = gallery.enrol(current.album, current.started, current.height)
+            self._name(current, person, Status.NEW, nan)
 
     def _can_announce(self, current: Pass) -> bool:
         """No name is better than one that is probably someone else's, or that a crash could still lose."""
@@ -191,4 +252,5 @@ class Identifier(ABC):
             score=current.score,
             runner_up=current.runner_up[0],
             runner_up_score=current.runner_up[1],
+            reason=current.reason,
         )

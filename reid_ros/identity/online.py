@@ -9,13 +9,16 @@ from reid_ros.gallery.events import EventType
 from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.evidence import GLIMPSE
 from reid_ros.identity.identifier import Identifier
-from reid_ros.identity.passes import Pass
+from reid_ros.identity.passes import SETTLED, Pass
 from reid_ros.identity.records import Sighting, Status
 from reid_ros.identity.site import Site, Weighing
+from reid_ros.identity.space import TEACHERS
 from reid_ros.settings import Settings
 
 SURE = 0.9  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
 CERTAIN = 0.95  # from which two entries are merged, since that cannot be undone
+TRUSTED = 0.99  # from which a pass of someone who is followed teaches the gallery at once
+SUSPECT = 0.1  # from which two entries are reported as likely duplicates
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 LONGEST_ECHO = 3.0  # seconds of good views after which an echo is enrolled all the same: there are twins
 
@@ -24,7 +27,19 @@ def _odds(probability: float) -> float:
     return probability / (1 - probability + 1e-12)
 
 
+def _why_new(weighing: Weighing, unlike_anyone: bool, taken: bool) -> str:
+    if not weighing.people:
+        return "Nobody else is known."
+    if unlike_anyone:
+        return "Unlikely to be anyone who is known."
+    if taken:
+        return "Like someone who is in view on another track, and has stayed so."
+    return "After a longer look, still not likely enough to be anyone who is known."
+
+
 class OnlineIdentifier(Identifier):
+    """Weighs each pass against the site whenever it has a new view."""
+
     def __init__(self, settings: Settings, gallery: Gallery) -> None:
         super().__init__(settings, gallery)
         self.site = Site(gallery)
@@ -83,6 +98,8 @@ class OnlineIdentifier(Identifier):
             # The entry is this pass, unless another camera's pass has been added to it meanwhile.
             alone = set(person.album.cameras) == {current.camera}
             self.gallery.update(person, current.album if alone else person.album.joined(glimpse).compacted())
+        elif person and current.trusted:
+            self.gallery.update(person, person.album.joined(glimpse).compacted())
 
     def _beside(self, current: Pass) -> list[Pass]:
         return [other for other in self.passes[current.camera].values() if other.visible and other is not current]
@@ -128,21 +145,45 @@ class OnlineIdentifier(Identifier):
         unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < 1.5 * GLIMPSE
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
+            current.give_reason("Likely enough to be someone who is known.", weighing)
         elif new and current.evidence >= GLIMPSE:
-            self._enrol(current, nan)
-            if current.person:
-                current.person.height = current.settled_height
-                current.claim({current.person: inf})
-                self.site.note_change()
-        if not current.person and known >= match.reject and waited > 0.5:
+            self._enrol_pass(current, weighing, _why_new(weighing, known < match.reject, taken))
+        doubtful = not current.person and known >= match.reject and waited > 0.5
+        if doubtful and current.status != Status.AMBIGUOUS:
             current.status = Status.AMBIGUOUS
+            current.give_reason("Seen well, yet neither clearly known nor clearly new.", weighing)
+
+    def _enrol_pass(self, current: Pass, weighing: Weighing, why: str, on_request: bool = False) -> None:
+        self._enrol(current, on_request)
+        if current.person:
+            current.person.height = current.settled_height
+            current.claim({current.person: inf})
+            current.give_reason(why, weighing)
+            self.site.note_change()
+
+    def _insist(self, current: Pass) -> None:
+        """A second entry for someone can be merged later; another's name would mislead at once."""
+        weighing = self._weigh(current)
+        best = weighing.best()
+        free = not any(other.person is best for other in self._beside(current))
+        current.echo = False
+        if best and free and weighing.probability(best) >= SURE:
+            self._name(current, best, Status.REIDENTIFIED, nan)
+            current.give_reason("Chosen to be followed, and surely someone known.", weighing)
+        else:
+            self._enrol_pass(current, weighing, "Enrolled to be followed.", on_request=True)
+        current.explain(weighing)
 
     def _review(self, current: Pass, person: Entry, weighing: Weighing) -> None:
         if current.status == Status.NEW:
             self._merge_if_certain(person, weighing)
-        elif not self._bridge(current, person, weighing) and weighing.probability(person) < 1 - SURE:
+        elif self._bridge(current, person, weighing):
+            return
+        elif weighing.probability(person) < 1 - SURE:
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
+        elif person is self.followed.get(current.camera) and current.evidence >= SETTLED:
+            current.trusted |= weighing.probability(person) >= TRUSTED
 
     def _bridge(self, current: Pass, person: Entry, weighing: Weighing) -> bool:
         """A track that turns from one entry into another shows them to be two sides of one person."""
@@ -150,7 +191,9 @@ class OnlineIdentifier(Identifier):
         if not (current.album and other) or min(weighing.alone(person), weighing.alone(other)) < CERTAIN:
             return False
         met = other.id in person.companions or person.id in other.companions
-        return not met and self.site.shows_in_turn(current.album, person, other) and self._merge(person, other)
+        if met or not self.site.shows_in_turn(current.album, person, other):
+            return False
+        return self._merge(person, other, "One unbroken track showed both entries in turn.")
 
     def _conclude(self, ended: Pass) -> None:
         person = ended.person
@@ -160,7 +203,10 @@ class OnlineIdentifier(Identifier):
         self.site.learn(weighing)
         # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
         # Someone who is kept meets look-alikes without end, and would drift towards them.
-        if person and not person.kept and ended.status == Status.REIDENTIFIED and weighing.probability(person) >= SURE:
+        if not person or ended.status != Status.REIDENTIFIED:
+            return
+        teachable = not person.kept or person is self.followed.get(ended.camera)
+        if teachable and weighing.probability(person) >= SURE:
             person.measure(ended.settled_height)
             self.gallery.update(person, person.album.joined(ended.album).compacted())
 
@@ -169,9 +215,9 @@ class OnlineIdentifier(Identifier):
         if ended.person and ended.person.id in self.gallery.people:
             self._heal(ended.person)
 
-    def _heal(self, person: Entry) -> bool:
-        """Weighs an entry as if it were a long pass, and merges it with whoever it certainly is."""
-        weighing = self.site.weigh(
+    def _weigh_entry(self, person: Entry) -> Weighing:
+        """As if it were a long pass."""
+        return self.site.weigh(
             person.album,
             float(person.album.masses.sum()),
             height=person.height,
@@ -179,7 +225,20 @@ class OnlineIdentifier(Identifier):
             rivals=[dict.fromkeys(self.gallery.companions_of(person), inf)],
             own=person,
         )
-        return self._merge_if_certain(person, weighing)
+
+    def _heal(self, person: Entry) -> bool:
+        """Merges an entry with whoever it certainly is."""
+        return self._merge_if_certain(person, self._weigh_entry(person))
+
+    def likely_duplicates(self) -> list[tuple[int, int, float]]:
+        pairs: dict[tuple[int, int], float] = {}
+        for person in self.gallery.latest(TEACHERS):
+            weighing = self._weigh_entry(person)
+            if other := weighing.best():
+                pair = (min(person.id, other.id), max(person.id, other.id))
+                pairs[pair] = max(pairs.get(pair, 0.0), weighing.probability(other))
+        likely = [(*pair, chance) for pair, chance in pairs.items() if chance >= SUSPECT]
+        return sorted(likely, key=lambda found: -found[2])
 
     def _heal_twins(self, weighing: Weighing) -> bool:
         """Two entries that share a pass between them may be one person, enrolled twice."""
@@ -191,9 +250,10 @@ class OnlineIdentifier(Identifier):
         other = weighing.best(without=person)
         if not other or weighing.probability(other) < CERTAIN:
             return False
-        return self._merge(person, other, join_albums=not (person.kept or other.kept))
+        why = "With more views, two entries proved to be one person."
+        return self._merge(person, other, why, join_albums=not (person.kept or other.kept))
 
-    def _merge(self, person: Entry, other: Entry, join_albums: bool = True) -> bool:
+    def _merge(self, person: Entry, other: Entry, why: str, join_albums: bool = True) -> bool:
         """Never two people whom a user has named, nor two whom a camera sees now. The kept or the older id stays."""
         if (person.name and other.name) or (person.kept and other.kept):
             return False
@@ -202,7 +262,7 @@ class OnlineIdentifier(Identifier):
                 return False
         target, source = sorted((person, other), key=lambda entry: (not entry.kept, entry.id))
         album = target.album
-        self.merge(source.id, target.id)
+        self.merge(source.id, target.id, why)
         if not join_albums:
             self.gallery.update(target, album)
         return True

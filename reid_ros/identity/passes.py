@@ -7,7 +7,8 @@ from math import nan
 from reid_ros.gallery.album import Album
 from reid_ros.gallery.entry import MOST_COMPANIONS, Entry
 from reid_ros.identity.continuity import Doubt
-from reid_ros.identity.records import Status
+from reid_ros.identity.reasons import candidates
+from reid_ros.identity.records import Reason, Status
 from reid_ros.identity.site import Claims, Weighing
 
 SETTLED = 0.9  # seconds of good views
@@ -25,6 +26,7 @@ class Pass:
     doubt: Doubt = field(default_factory=Doubt)
     forgotten: bool = False  # on request, while in view
     echo: bool = False  # it shows someone whom another track has
+    trusted: bool = False  # it is the person being followed, and teaches the gallery at once
     splits: int = 0
 
     # Those seen together share their claims, so that a name that is corrected no longer rules anyone out.
@@ -38,6 +40,7 @@ class Pass:
     last_seen_before: float = nan
     score: float = nan
     runner_up: tuple[int | None, float] = (None, nan)
+    reason: Reason | None = None
 
     @property
     def settled_height(self) -> float:
@@ -76,7 +79,13 @@ class Pass:
         self.score = weighing.probability(best) if best else nan
         self.runner_up = (rival.id, weighing.probability(rival)) if rival else (None, nan)
 
+    def give_reason(self, words: str, weighing: Weighing | None = None) -> None:
+        """For the decision that has just been made."""
+        self.reason = Reason(words, self.evidence, candidates(weighing) if weighing else ())
+
     def unname(self) -> None:
+        """Takes the name back."""
+        self.trusted = False
         self.status = Status.PENDING
         self.person = None
         self.confidence = nan

@@ -29,6 +29,11 @@ class Weighing:
     crowd: Crowd
     odds: np.ndarray  # against a stranger
     claims: Claims
+    # What the odds were made of.
+    habits: Habits
+    likeness: np.ndarray
+    height_gaps: np.ndarray  # metres
+    free: np.ndarray  # the chance that no other pass in view is that person
 
     def probability(self, person: Entry | None) -> float:
         """That the pass is this person, or for None a stranger."""
@@ -103,25 +108,40 @@ class Site:
         shortlist = self.gallery.nearest(lambda: space.query(album), SHORTLIST)
         people = [entry for entry in dict.fromkeys([*shortlist, holding]) if entry and entry is not own]
         fit = space.fit(album, [entry.album for entry in people]) if people else Fit(np.zeros(0), np.zeros(0))
-        gaps = np.abs(np.array([entry.height for entry in people]) - height) / (tolerance or nan)
-        if holding in people:
-            gaps[people.index(holding)] /= 2  # someone who has been recognised may stoop, and the camera may tilt
-        evidence = Evidence.of(fit, seconds, gaps)
-        camera = album.cameras[-1]
-        crowd = Crowd(
-            known=len(self.gallery.people) - bool(own),
-            known_here=self.gallery.known_to[camera] - bool(own and camera in own.album.cameras),
-            here=np.array([camera in entry.album.cameras for entry in people], bool),
-        )
+        height_gaps = np.abs(np.array([entry.height for entry in people]) - height)
+        # Someone who has been recognised may stoop, and the camera may tilt.
+        tolerances = [(tolerance or nan) * (2 if entry is holding else 1) for entry in people]
+        evidence = Evidence.of(fit, seconds, height_gaps / tolerances)
         if started is not None:
-            absences = np.array([self.gallery.age(entry.last_seen) for entry in people]) - self.gallery.age(started)
-            evidence.ratios *= 1 + NEARBY * np.exp(-np.abs(absences) / LINGER)
-        alone = Habits(self.gallery.habits).odds(evidence, crowd)
+            evidence = evidence.times(self._nearness(people, started))
+        crowd = self._crowd(people, album.cameras[-1], own)
+        habits = Habits(self.gallery.habits)
+        alone = habits.odds(evidence, crowd)
         # One step of belief propagation shares the names out among those who are seen together.
         wanted = np.array([sum(claims.get(entry, 0.0) for claims in rivals) for entry in people])
         free = np.maximum(1 / (1 + wanted), TOGETHER)
         odds = alone * free
-        claims = alone / (1 + (odds.sum() - odds).clip(0))
+        claims = alone / (1 + np.maximum(odds.sum() - odds, 0))
         return Weighing(
-            people, Evidence(evidence.ratios * free), crowd, odds, dict(zip(people, claims.tolist(), strict=True))
+            people,
+            evidence.times(free),
+            crowd,
+            odds,
+            claims=dict(zip(people, claims.tolist(), strict=True)),
+            habits=habits,
+            likeness=fit.scores,
+            height_gaps=height_gaps,
+            free=free,
+        )
+
+    def _nearness(self, people: list[Entry], started: float) -> np.ndarray:
+        age = self.gallery.age
+        absences = np.array([age(entry.last_seen) for entry in people]) - age(started)
+        return 1 + NEARBY * np.exp(-np.abs(absences) / LINGER)
+
+    def _crowd(self, people: list[Entry], camera: str, own: Entry | None) -> Crowd:
+        return Crowd(
+            known=len(self.gallery.people) - bool(own),
+            known_here=self.gallery.known_to[camera] - bool(own and camera in own.album.cameras),
+            here=np.array([camera in entry.album.cameras for entry in people], bool),
         )

@@ -1,7 +1,10 @@
 """Finds an ONNX model, by name, path or hf:// address, and runs it."""
 
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
+import cv2
 import numpy as np
 import onnxruntime
 
@@ -9,29 +12,38 @@ from reid_ros.errors import InputError
 from reid_ros.settings import RuntimeSettings
 
 MODELS = Path(__file__).parent
+HUB_ADDRESS = re.compile(r"hf://(?P<repo>[^/]+/[^/@]+)(@(?P<revision>refs/pr/\d+|[^/]+))?/(?P<file>.+)")
 
 
 def locate(address: str) -> Path:
+    """The file at a path, or a download of hf://owner/repo/file or hf://owner/repo@revision/file."""
     if not address.startswith("hf://"):
         path = Path(address).expanduser()
         if not path.is_file():
             raise InputError(f"no such model file: {address}")
         return path
-    parts = address.removeprefix("hf://").split("/", 2)
-    if len(parts) < 3:
-        raise InputError(f"'{address}' should read hf://owner/repo/file")
+    parts = HUB_ADDRESS.fullmatch(address)
+    if not parts:
+        raise InputError(f"'{address}' should read hf://owner/repo/file or hf://owner/repo@revision/file")
     from huggingface_hub import hf_hub_download
 
+    revision = parts["revision"] and unquote(parts["revision"])
     try:
-        return Path(hf_hub_download("/".join(parts[:2]), parts[2]))
+        return Path(hf_hub_download(parts["repo"], parts["file"], revision=revision))
     except Exception as error:  # the hub client raises its own errors and its HTTP library's
         raise InputError(f"cannot download {address}: {error}") from error
 
 
+def planes(image: np.ndarray) -> np.ndarray:
+    """An H×W×3 image as a batch of one: 1×3×H×W, in floating point."""
+    return np.array([cv2.split(image)], np.float32)
+
+
 class Model:
-    def __init__(self, address: str, runtime: RuntimeSettings, **sizes: int) -> None:
-        """With its named `sizes` fixed, a model runs quicker, and on no others."""
-        self.path, self.runtime = locate(address), runtime
+    """An ONNX file, ready to run."""
+
+    def __init__(self, address: str, runtime: RuntimeSettings) -> None:
+        self.path = locate(address)
         available = onnxruntime.get_available_providers()
         if runtime.provider not in available:
             raise InputError(
@@ -40,8 +52,9 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = runtime.threads, 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        for name, size in sizes.items():
-            options.add_free_dimension_override_by_name(name, size)
+        # Every size of input would keep a block of memory of its own.
+        options.enable_mem_pattern = False
+        options.add_free_dimension_override_by_name("people", 1)  # the bundled embedder's batch
         try:
             self.session = onnxruntime.InferenceSession(str(self.path), options, providers=[runtime.provider])
         except Exception as error:  # ONNX Runtime's errors share no base class

@@ -7,8 +7,9 @@ from math import nan
 from uuid import uuid4
 
 from reid_ros.appearance.quality import Look
+from reid_ros.errors import InputError
 from reid_ros.gallery.events import Event
-from reid_ros.identity.records import Sighting, Verdict
+from reid_ros.identity.records import Chosen, Sighting, Verdict, Wish
 from reid_ros.multicamera.protocol import MOST_LOOKS, MOST_TRACKS, TIMEOUT, Reply, Report
 from reid_ros.settings import Settings
 
@@ -83,6 +84,10 @@ class RemoteIdentifier:
             )
         verdicts, age = self._verdicts if self._reachable else {}, self._clock() - self._heard
         return {k: replace(v := verdicts.get(k, Verdict()), first_age=v.first_age + age) for k in living}
+
+    def choose(self, camera: str, wish: Wish) -> Chosen | None:
+        """That needs an answer, which this cannot wait for."""
+        raise InputError("ask the hub to choose, and give its answer to Pipeline.lock_on")
 
     def _unheard(self, backlog: Backlog) -> list[tuple[int, Look]]:
         return [(number, look) for number, look in backlog.looks if number > self._acknowledged]

@@ -10,10 +10,11 @@ from reid_ros.appearance.naming import same_model
 from reid_ros.appearance.views import Crop, Descriptor
 from reid_ros.gallery.events import Event
 from reid_ros.identity.identifier import Identifier
-from reid_ros.identity.records import Verdict
+from reid_ros.identity.records import Chosen, Verdict, Wish
 from reid_ros.multicamera.protocol import TIMEOUT, Reply, Report
 
 MOST_CAMERAS = 256
+HOLD = 30.0  # seconds for which a target is held without a reminder from its camera
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Hub:
         self._shape = descriptor.describe([Crop(np.zeros((128, 64, 3), np.uint8))]).parts.shape
         self.links: dict[str, Link] = {}
         self._events: list[Event] = []
+        self._reminded: dict[str, float] = {}
         self._run = uuid4().hex[:8]
         self._first_id = identifier.gallery.next_id
 
@@ -40,6 +42,16 @@ class Hub:
             if self.identifier.gallery.now - link.heard > TIMEOUT:
                 self.identifier.observe(camera, [])
                 del self.links[camera]
+        for camera, moment in list(self._reminded.items()):
+            if self.identifier.gallery.age(moment) > HOLD:
+                self.identifier.choose(camera, Wish())
+                del self._reminded[camera]
+
+    def choose(self, camera: str, wish: Wish) -> Chosen | None:
+        """As Identifier.choose, until the camera stops asking."""
+        chosen = self.identifier.choose(camera, wish)
+        self._reminded[camera] = self.identifier.gallery.now
+        return chosen
 
     def receive(self, report: Report) -> Reply:
         if refusal := self._refusal(report):
@@ -100,7 +112,7 @@ class Hub:
         events = self.identifier.take_events()
         self._events += events
         for camera, link in self.links.items() if events else ():
-            link.outbox.extend(event for event in events if event.camera in ("", camera))
+            link.outbox.extend(event for event in events if event.concerns(camera))
 
     def take_events(self) -> list[Event]:
         self._collect_events()

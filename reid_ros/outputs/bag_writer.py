@@ -1,6 +1,8 @@
-"""Writes the identity topics as an MCAP bag, without ROS."""
+"""Writes the node's own topics as an MCAP bag, without ROS."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
@@ -13,28 +15,45 @@ DEFINITIONS = Path(__file__).parents[1] / "definitions"
 
 
 class BagWriter:
-    def __init__(self, path: Path, camera: str) -> None:
+    """With `namespaced`, each camera's topics are under its name, as in a camera network."""
+
+    def __init__(self, path: Path, namespaced: bool) -> None:
         if path.exists():
             raise InputError(f"will not write the bag {path}: it already exists")
-        self._types, self._camera = get_typestore(Stores.ROS2_HUMBLE), camera
+        self._namespaced = namespaced
+        self._types = get_typestore(Stores.ROS2_HUMBLE)
         for kind in TOPICS.values():
-            self._types.register(get_types_from_msg((DEFINITIONS / f"{kind}.msg").read_text(), f"reid_ros/msg/{kind}"))
+            definition = (DEFINITIONS / f"{kind}.msg").read_text()
+            self._types.register(get_types_from_msg(definition, f"reid_ros/msg/{kind}"))
         self._messages = Messages(self._types.types.__getitem__)
         self._bag = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._bag.open()
-        self._connections = {
-            name: self._bag.add_connection(f"/reid/{name}", f"reid_ros/msg/{kind}", typestore=self._types)
-            for name, kind in TOPICS.items()
-        }
+        self._connections: dict[str, dict[str, Any]] = {}
+        self._headers: dict[str, Any] = {}
+        self._time = 0
 
     def write(self, result: Result) -> None:
+        camera = result.camera
         if capture := result.capture:
-            self._header = self._messages.header(self._messages.stamp(capture), capture.frame_id)
+            stamp = self._messages.stamp(capture)
+            self._headers[camera] = self._messages.header(stamp, capture.reported_in)
             self._time = max(round(capture.arrival * 1e9), 0)
-        for topic, message in self._messages.of(result, self._header, self._camera):
-            self._bag.write(
-                self._connections[topic], self._time, self._types.serialize_cdr(message, message.__msgtype__)
-            )
+        if camera not in self._connections:
+            self._connections[camera] = self._connect(camera)
+        messages = self._messages.of(result, self._headers[camera])
+        if capture:
+            messages.append(("target", self._messages.target(result, self._headers[camera])))
+        for topic, message in messages:
+            data = self._types.serialize_cdr(message, message.__msgtype__)
+            self._bag.write(self._connections[camera][topic], self._time, data)
+
+    def _connect(self, camera: str) -> dict[str, Any]:
+        name = re.sub(r"^(?=\d)|\W", "_", camera, flags=re.ASCII)
+        node = f"/{name}/reid" if self._namespaced else "/reid"
+        return {
+            topic: self._bag.add_connection(f"{node}/{topic}", f"reid_ros/msg/{kind}", typestore=self._types)
+            for topic, kind in TOPICS.items()
+        }
 
     def close(self) -> None:
         self._bag.close()

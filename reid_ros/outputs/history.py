@@ -1,26 +1,32 @@
-"""What happened in a replay, stretch by stretch, with the few thumbnails that the report shows."""
+"""What happened in a replay, stretch by stretch, with the few pictures that the report shows."""
 
 from dataclasses import dataclass, field
-from math import isnan
+from math import inf
 
 import cv2
 import numpy as np
 
-from reid_ros.gallery.events import Event, EventType
-from reid_ros.people.boxes import window
+from reid_ros.camera.view import turned
+from reid_ros.gallery.events import Event, Merges
+from reid_ros.people.boxes import cut_out
 from reid_ros.person import Person
 from reid_ros.session import Result
 
-THUMBNAILS, THUMBNAIL_ROWS, PATH_POINTS = 6, 112, 200
+PICTURES = 6  # of a stretch
+PICTURE_ROWS = 224
+PATH_POINTS = 200
 
 
 class Thinned(list):
     """Keeps between half and all of `most` items, evenly spread over however many are offered."""
 
     def __init__(self, most: int) -> None:
-        self._most, self._step, self._offered = most, 1, -1
+        self._most = most
+        self._step = 1
+        self._offered = -1
 
     def wants(self) -> bool:
+        """Whether the item that is offered now should be appended."""
         self._offered += 1
         if len(self) == self._most:
             del self[1::2]
@@ -28,72 +34,112 @@ class Thinned(list):
         return self._offered % self._step == 0
 
 
+@dataclass(frozen=True)
+class Moment:
+    """A time in the recording, and the number of the camera's frame."""
+
+    seconds: float
+    camera: str
+    frame: int
+
+
 @dataclass(eq=False)
 class Stretch:
     """A track, or the part of one that had one id."""
 
     track_id: int
-    start: float
-    end: float
+    splits: int
+    start: Moment
+    end: Moment
     person_id: int | None = None
-    named_at: float = np.inf
-    thumbnails: Thinned = field(default_factory=lambda: Thinned(THUMBNAILS))
+    named_at: float = inf
+    follows_split: bool = False
+    pictures: Thinned = field(default_factory=lambda: Thinned(PICTURES))
     path: Thinned = field(default_factory=lambda: Thinned(PATH_POINTS))
 
     @property
     def portrait(self) -> bytes:
-        return self.thumbnails[len(self.thumbnails) // 2] if self.thumbnails else b""
+        """A JPEG from its middle."""
+        return self.pictures[len(self.pictures) // 2] if self.pictures else b""
 
 
 @dataclass
 class Decision:
-    time: float
+    """With a JPEG of whom it was about."""
+
+    moment: Moment
     person: Person
-    thumbnail: bytes
+    picture: bytes
 
 
-def thumbnail(color: np.ndarray, person: Person) -> bytes:
-    x, y, w, h = person.box
-    crop = color[window(np.array([x, y, x + w, y + h]), color.shape[1::-1])]
-    size = (min(max(THUMBNAIL_ROWS * crop.shape[1] // len(crop), 8), THUMBNAIL_ROWS), THUMBNAIL_ROWS)
-    return cv2.imencode(
-        ".jpg", cv2.resize(crop, size, interpolation=cv2.INTER_AREA)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80]
-    )[1].tobytes()
+def _picture(result: Result, person: Person) -> bytes:
+    assert result.capture
+    x, y, width, height = person.box
+    crop = cut_out(result.capture.frame.color, np.array([x, y, x + width, y + height]))
+    crop = turned(crop, result.roll)
+    columns = min(max(PICTURE_ROWS * crop.shape[1] // len(crop), 8), PICTURE_ROWS)
+    small = cv2.resize(crop, (columns, PICTURE_ROWS), interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+
+
+def _from_above(result: Result, person: Person) -> tuple[float, float]:
+    """To the right and ahead of the camera, or x and y in a target frame."""
+    if result.capture and result.capture.target_frame:
+        return person.position[:2]
+    right = np.cross((0, 0, 1), result.up)
+    right /= np.linalg.norm(right)
+    return float(right @ person.position), float(np.cross(result.up, right) @ person.position)
 
 
 class History:
+    """Collects results."""
+
     def __init__(self) -> None:
         self.stretches: list[Stretch] = []
         self.decisions: list[Decision] = []
-        self.events: list[tuple[float, Event]] = []
+        self.events: dict[Event, Moment] = {}  # every camera of a network hears of each
+        self.merges = Merges()
         self.names: dict[int, str] = {}
         self.seconds = 0.0
-        self._latest: dict[int, Stretch] = {}
+        self._frames: dict[str, int] = {}
+        self._latest: dict[tuple[str, int], Stretch] = {}
 
     def write(self, result: Result) -> None:
-        capture, self.seconds = result.capture, result.seconds
-        for event in (event for event in result.events if event.type != EventType.LEFT):
-            self.events.append((self.seconds, event))
-            for stretch in self.stretches if event.merged_into else ():
-                stretch.person_id = event.merged_into if stretch.person_id == event.person_id else stretch.person_id
-        for person in result.people if capture else ():
-            stretch = self._stretch(person)
-            stretch.end = self.seconds
-            if capture and stretch.thumbnails.wants():
-                stretch.thumbnails.append(thumbnail(capture.frame.color, person))
-            if not isnan(person.position[0]) and stretch.path.wants():
-                stretch.path.append(person.position[::2])
+        self.seconds = max(self.seconds, result.seconds)
+        if result.capture:
+            self._frames[result.camera] = result.capture.number
+        moment = Moment(result.seconds, result.camera, self._frames.get(result.camera, 0))
+        self.merges.note(result.events)
+        for event in (event for event in result.events if event.removes):
+            self.events.setdefault(event, moment)
+        for person in result.people:
+            stretch = self._stretch(person, moment)
+            stretch.end = moment
+            if stretch.pictures.wants():
+                stretch.pictures.append(_picture(result, person))
+            if person.located and stretch.path.wants():
+                stretch.path.append(_from_above(result, person))
+        in_view = {person.track_id for person in result.people}
         for person in result.decisions:
-            stretch, here = self._stretch(person), person.track_id in [p.track_id for p in result.people]
-            picture = thumbnail(capture.frame.color, person) if capture and here else stretch.portrait
-            self.decisions.append(Decision(self.seconds, person, picture))
+            stretch = self._stretch(person, moment)
+            picture = _picture(result, person) if person.track_id in in_view else stretch.portrait
+            self.decisions.append(Decision(moment, person, picture))
 
-    def _stretch(self, person: Person) -> Stretch:
-        stretch = self._latest.get(person.track_id)
-        if not stretch or stretch.person_id not in (None, person.person_id):
-            stretch = self._latest[person.track_id] = Stretch(person.track_id, self.seconds, self.seconds)
+    def _stretch(self, person: Person, moment: Moment) -> Stretch:
+        key = (moment.camera, person.track_id)
+        stretch = self._latest.get(key)
+        if not stretch or stretch.splits != person.splits or self._is_renamed(stretch, person):
+            split = bool(stretch and stretch.splits != person.splits)
+            stretch = Stretch(person.track_id, person.splits, moment, moment, follows_split=split)
+            self._latest[key] = stretch
             self.stretches.append(stretch)
         if person.person_id:
-            stretch.person_id, stretch.named_at = person.person_id, min(stretch.named_at, self.seconds)
+            stretch.person_id = person.person_id
+            stretch.named_at = min(stretch.named_at, moment.seconds)
             self.names[person.person_id] = person.name
         return stretch
+
+    def _is_renamed(self, stretch: Stretch, person: Person) -> bool:
+        if not (stretch.person_id and person.person_id):
+            return False
+        return self.merges.final(stretch.person_id) != person.person_id

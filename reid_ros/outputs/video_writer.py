@@ -26,7 +26,7 @@ class VideoWriter:
 
     def write(self, result: Result) -> None:
         if result.capture:
-            self.add(result.capture.frame.stamp, annotated(result.capture.frame.color, result.people))
+            self.add(result.capture.frame.stamp, annotated(result))
 
     def add(self, stamp: float, rgb: np.ndarray) -> None:
         self._held.append((stamp, cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)))

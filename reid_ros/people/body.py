@@ -1,91 +1,143 @@
-"""One person in one frame: their box, their silhouette, and what depth says of their position and height."""
+"""One person in one frame: their box, their silhouette, and their position and height."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from math import hypot, isnan, nan
 
 import cv2
 import numpy as np
 
-from reid_ros.camera.scene import Scene
+from reid_ros.camera.floor import Floor
+from reid_ros.camera.scene import Scene, Window
 from reid_ros.people.detection import Detection
 from reid_ros.people.segmentation import Segmenter, Silhouette, middle
 
-HALF_TORSO = 0.16  # metres from the surface that the camera sees to the centre, between a front and a side view
-TORSO_BAND = (0.35, 0.72)  # metres below the top of the head
+# Metres.
+HALF_TORSO = 0.16  # from the surface that is seen to the centre, between a front and a side view
+TORSO_BAND = (0.35, 0.72)  # below the top of the head
 HEAD_BAND = 0.14  # likewise
-HEAD_WIDTH = (0.11, 0.34)  # metres, with hair or a hat, from any side
-UPRIGHT_CAMERA = np.array([0.0, -1.0, 0.0])
+HEAD_WIDTH = (0.11, 0.34)  # with hair or a hat, from any side
+HEIGHTS = (0.8, 2.3)  # of people who stand
+USUAL_HEIGHT = 1.72
+SHORTEST_ADULT = 1.45
+
+LEVEL_CAMERA = Floor(np.array([0.0, -1.0, 0.0]), nan)
 
 
 @dataclass
 class Body:
+    """Boxes are in the view's image. What is not measured is None or NaN."""
+
     box: np.ndarray
     score: float
     silhouette: Silhouette | None = None
     distance: float = nan
-    outline: np.ndarray | None = None  # the silhouette's own box, in the colour image
-    position: np.ndarray = field(default_factory=lambda: np.full(3, nan))  # optical frame
+    outline: np.ndarray | None = None  # the silhouette's own box
+    position: np.ndarray | None = None  # of the torso, in the frame in which positions are given
     height: float = nan
-    border_height: float = nan  # metres from the top of the person to the bottom of the image, at their distance
+    border_height: float = nan  # metres from their top to the bottom of the image
 
 
-def measure_all(scene: Scene, detections: list[Detection], segment: Segmenter, taken: np.ndarray) -> list[Body]:
-    """Nearer people claim their pixels in `taken` first."""
+def measure_all(
+    scene: Scene,
+    floor: Floor | None,
+    detections: Sequence[Detection],
+    segment: Segmenter,
+    others: Sequence[Body] = (),
+) -> list[Body]:
+    """A body for each detection. `others`, and then nearer people, claim their cells first."""
     bodies = [Body(detection.box, detection.score) for detection in detections]
     if scene.frame.depth is None:
         return bodies
-    nearness = [-d.box[3] if isnan(d.distance) else d.distance for d in detections]
-    for index in np.argsort(nearness, kind="stable"):
-        body, detection = bodies[index], detections[index]
-        if silhouette := segment(scene, body.box * scene.scale, detection.distance, taken):
-            taken[silhouette.window] |= silhouette.mask
-            _measure(scene, body, silhouette, detection.upright)
+    claimed = [body.silhouette for body in others if body.silhouette]
+    # Without a distance, whoever stands lower in the image is nearer.
+    nearness = [-each.box[3] if isnan(each.distance) else each.distance for each in detections]
+    for index in sorted(range(len(detections)), key=nearness.__getitem__):
+        detection = detections[index]
+        box = detection.box * scene.scale
+        if silhouette := segment(scene, floor, box, detection.distance, claimed):
+            claimed.append(silhouette)
+            bodies[index] = _measured(scene, floor, detection, silhouette)
     return bodies
 
 
-def _measure(scene: Scene, body: Body, silhouette: Silhouette, upright: float) -> None:
-    (rows, columns), mask, floor = silhouette.window, silhouette.mask, scene.floor
-    x, y, w, h = cv2.boundingRect(mask.view(np.uint8))
-    x, y = x + columns.start, y + rows.start
-    body.silhouette, body.distance = silhouette, silhouette.distance
-    body.outline = np.array([x, y, x + w, y + h]) / scene.scale
-    body.border_height = (scene.size[1] - y) * body.distance / scene.lens.fy
-    if not scene.frame.intrinsics:
-        return
+def _measured(scene: Scene, floor: Floor | None, detection: Detection, silhouette: Silhouette) -> Body:
+    rows, columns = silhouette.window
+    left, top, width, height = cv2.boundingRect(silhouette.mask.view(np.uint8))
+    left += columns.start
+    top += rows.start
+    outline = np.array([left, top, left + width, top + height]) / scene.scale
+    body = Body(
+        detection.box,
+        detection.score,
+        silhouette,
+        distance=silhouette.distance,
+        outline=outline,
+        border_height=(scene.size[1] - top) * silhouette.distance / scene.lens.fy,
+    )
     # Every other column is plenty.
-    area, mask = (rows, slice(columns.start, columns.stop, 2)), mask[:, ::2]
-    levels = scene.along(floor.up if floor else UPRIGHT_CAMERA, area)
+    area = (rows, slice(columns.start, columns.stop, 2))
+    mask = silhouette.mask[:, ::2]
+    levels = scene.along((floor or LEVEL_CAMERA).up, area)
     heights = levels[mask]
-    if len(heights) < 2:
-        return
-    crown = float(np.partition(heights, -2)[-2])
-    metres = body.distance / scene.lens.fy  # in one grid pixel
-    top = body.box[1] * scene.scale[1]
-    # The depth camera sees less than the colour camera, so a head can be in one image and not the other.
-    head_seen = y > 1 and top > 1 and (y - top) * metres < (0.14 if scene.depth[y - 2].any() else 0.04)
-    if floor and head_seen:
-        tall = crown + floor.height + metres / 2
-        slim = tall > 1.45 and w * metres < 0.6 * tall
-        standing = slim if isnan(upright) else upright > 0.6
-        if standing and 0.8 < tall < 2.3 and _head_on_top(scene, area, mask, crown - levels):
+    if len(heights) < 2 or not scene.frame.intrinsics:
+        return body
+    heights.partition(-2)
+    crown = float(heights[-2])
+    if floor and _shows_head(scene, detection.box, top, silhouette.distance):
+        cell = silhouette.distance / scene.lens.fy  # metres
+        tall = crown + floor.height + cell / 2
+        if _stands(detection, tall, width * cell) and _is_head(scene, area, mask, crown - levels):
             body.height = tall
     elif floor:
-        crown = max(crown, 1.72 - floor.height)
+        crown = max(crown, USUAL_HEIGHT - floor.height)
     torso = mask & (levels < crown - TORSO_BAND[0]) & (levels > crown - TORSO_BAND[1])
-    if np.count_nonzero(torso) < 0.05 * len(heights):
-        torso = mask
-    (across, down), count = scene.rays, np.count_nonzero(torso)
-    ray = np.array([torso.sum(0) @ across[area[1]] / count, torso.sum(1) @ down[rows] / count, 1.0])
-    body.position = ray * (middle(scene.depth[area][torso]) + HALF_TORSO / hypot(*ray))
+    hidden = np.count_nonzero(torso) < 0.05 * len(heights)
+    body.position = _centre(scene, area, mask if hidden else torso)
+    return body
 
 
-def _head_on_top(scene: Scene, area: tuple[slice, slice], mask: np.ndarray, below: np.ndarray) -> bool:
-    """Whether the top of a silhouette is as wide as a head, and over the torso. A hand or a carried box is neither."""
-    across = scene.depth[area] * scene.rays[0][area[1]]
+def _shows_head(scene: Scene, box: np.ndarray, top: int, distance: float) -> bool:
+    """Whether the silhouette, which begins in row `top`, reaches the top of a box in full view."""
+    box_top = box[1] * scene.scale[1]
+    if min(top, box_top) <= 1 + scene.view.limits(box)[1] * scene.scale[1]:
+        return False
+    # The depth camera sees less than the colour camera, so a head can be in one image only.
+    slack = HEAD_BAND if scene.depth[top - 2].any() else 0.04
+    return bool((top - box_top) * distance / scene.lens.fy < slack)
+
+
+def _stands(detection: Detection, tall: float, wide: float) -> bool:
+    slim = tall > SHORTEST_ADULT and wide < 0.6 * tall
+    upright = slim if isnan(detection.upright) else detection.upright > 0.6
+    return upright and HEIGHTS[0] < tall < HEIGHTS[1]
+
+
+def _is_head(scene: Scene, area: Window, mask: np.ndarray, below: np.ndarray) -> bool:
+    """Whether the top is as wide as a head, and over the torso. A hand or a box is neither."""
+    view = scene.view
+    depth = scene.depth[area]
+    distance = middle(depth[mask])
+    if view.curved:
+        across = np.broadcast_to(distance * np.arcsin(view.x[area[1]]), depth.shape)
+    else:
+        across = depth * view.x[area[1]]
     head = across[mask & (below < HEAD_BAND)]
     torso = across[mask & (below > TORSO_BAND[0]) & (below < 2 * TORSO_BAND[1])]
     if not len(torso):
         return True
-    # The mask has every other column, so a width is short by about two pixels.
-    width = np.ptp(head) + 2 * middle(scene.depth[area][mask]) / scene.lens.fx
-    return HEAD_WIDTH[0] < width < HEAD_WIDTH[1] and abs(middle(head) - middle(torso)) < HEAD_WIDTH[1] / 2
+    # The mask has every other column, so a width is short by about two cells.
+    width = head.max() - head.min() + 2 * distance / scene.lens.fx
+    aside = abs(middle(head) - middle(torso))
+    return bool(HEAD_WIDTH[0] < width < HEAD_WIDTH[1] and aside < HEAD_WIDTH[1] / 2)
+
+
+def _centre(scene: Scene, area: Window, torso: np.ndarray) -> np.ndarray:
+    rows, columns = area
+    view = scene.view
+    moments = cv2.moments(torso.view(np.uint8), binaryImage=True)
+    row = rows.start + round(moments["m01"] / moments["m00"])
+    column = columns.start + round(columns.step * moments["m10"] / moments["m00"])
+    ray = (float(view.x[column]), float(view.y[row]), float(view.z[column]))
+    reach = middle(scene.depth[area][torso]) + HALF_TORSO / hypot(*ray)
+    return scene.pose[:3] @ (reach * ray[0], reach * ray[1], reach * ray[2], 1.0)

@@ -3,16 +3,16 @@
 import numpy as np
 
 from reid_ros.camera.scene import Scene
+from reid_ros.camera.view import ROWS, TILE
 from reid_ros.people.boxes import area, overlap
 
-ROWS = 416  # that the whole image would have at the larger scale
+ZOOM = 416 / 192  # of the grid's scale
 SMALL = 70  # grid pixels of height under which the detector grows unsure
 SHARED = 1.3  # up to this many times that, both looks count
 NEAR = 4.0  # metres
 OPEN = 0.3  # the share of the image that must be further off, or without depth, for anyone to be distant
 HINT = 0.25  # the score at which something small is worth a closer look
 SWEEP = 32  # keyframes between closer looks at the whole image, which bounds their share of the time
-TILE = 32  # the detector halves its input five times
 
 
 class CloserLook:
@@ -22,7 +22,7 @@ class CloserLook:
 
     def window(self, scene: Scene, rows: np.ndarray) -> tuple[np.ndarray, tuple[int, int]] | None:
         """A box in the colour image, and the size to look at it in. `rows` are the first look's boxes and scores."""
-        zoom = min(ROWS / scene.bounds[1], 1.0)
+        zoom = min(ZOOM * ROWS / min(scene.view.camera_size), 1.0)
         if zoom < 1.25 * scene.scale[1]:
             return None
         self._looks += 1
@@ -60,4 +60,5 @@ def _distant(rows: np.ndarray, scene: Scene, tallest: float = SMALL) -> np.ndarr
 
 def _whole(rows: np.ndarray, scene: Scene) -> np.ndarray:
     """A short box at the top or the bottom of the image is a piece of someone near."""
-    return (rows[:, 1] > 1 / scene.scale[1]) & (rows[:, 3] < scene.bounds[1] - 1 / scene.scale[1])
+    cell = 1 / scene.scale[1]
+    return (rows[:, 1] > cell) & (rows[:, 3] < scene.bounds[1] - cell)

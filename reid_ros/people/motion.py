@@ -9,6 +9,11 @@ SPEED = 0.75  # m/s: the deviation of a person's velocity along one axis
 STEADY_FOR = 1.6  # seconds over which a velocity lasts
 
 
+def travel_time(seconds: float) -> float:
+    """For how long of those seconds a velocity, which fades, carries someone."""
+    return STEADY_FOR * (1 - exp(-seconds / STEADY_FOR))
+
+
 @dataclass(frozen=True)
 class Spread:
     """A Kalman filter's covariance of position and velocity, in metres. All axes are alike, so they share it."""
@@ -20,7 +25,7 @@ class Spread:
     def after(self, seconds: float) -> "Spread":
         """Velocity decays and is renewed at random, so that the spread of someone long hidden stays realistic."""
         kept = exp(-seconds / STEADY_FOR)
-        travel = STEADY_FOR * (1 - kept)
+        travel = travel_time(seconds)
         wander = SPEED**2 * STEADY_FOR * (2 * seconds - travel * (3 - kept))
         return Spread(
             self.position + 2 * travel * self.both + travel**2 * self.velocity + wander,
@@ -40,7 +45,8 @@ class Motion:
         self._spread = Spread(noise**2)
 
     def predicted(self, now: float) -> np.ndarray:
-        return self.position + self.velocity * (STEADY_FOR * (1 - exp((self.time - now) / STEADY_FOR)))
+        """Where it should be by now."""
+        return self.position + self.velocity * travel_time(now - self.time)
 
     def deviation(self, now: float, noise: float) -> float:
         """Of a measurement from the prediction, in metres."""

@@ -1,14 +1,14 @@
 """The evidence that a track is a living person, and not a coat, a poster or a screen.
 
-Each detection adds its score, less the threshold, to the track's credit. People move and are not flat, so both count
-too. Stillness only raises the bar: someone who sits quietly, and is plainly a person, is named all the same.
+Each detection adds its score, less the threshold, to the track's credit. People move and are not
+flat, so both count too. Stillness only raises the bar: someone who sits quietly, and is plainly a
+person, is named all the same.
 """
 
 import numpy as np
 
 from reid_ros.camera.change import Change
 from reid_ros.camera.scene import Scene
-from reid_ros.people.body import Body
 from reid_ros.people.boxes import window
 
 SHOWN = 0.1  # the credit from which a track is reported
@@ -20,30 +20,41 @@ RELIEF = 0.012  # metres from a plane, for each metre away, within which a surfa
 FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
 
 
-def credit(scene: Scene, change: Change, body: Body, others: list[np.ndarray], stayed: bool, threshold: float) -> float:
-    """`stayed` is whether the track has kept to where it began: a thing that a door uncovers changes too."""
-    if is_flat(scene, body.box):
-        return -1.0
-    stir = change.stir(scene, body.box, others)
-    at_rest = stir < 0 or (change.steady and stayed)
-    return body.score - threshold + (-AT_REST if at_rest else STIRRING if stir > 0 else 0.0)
+def liveliness(scene: Scene, change: Change | None, box: np.ndarray, others: list[np.ndarray], stayed: bool) -> float:
+    """The credit for how a box looks, whatever its score.
+
+    `stayed` is whether the track has kept to where it began: what a door uncovers changes too.
+    """
+    if is_flat(scene, box):
+        return -PROVEN
+    if not change:
+        return 0.0
+    stir = change.stir(scene, box, others)
+    if stir < 0 or (change.steady and stayed):
+        return -AT_REST
+    return STIRRING * stir
 
 
 def is_flat(scene: Scene, box: np.ndarray) -> bool:
     """Whether one plane fills the box. Around and on a real person there is always relief."""
     if scene.frame.depth is None:
         return False
-    depth = scene.depth[window(box * scene.scale, scene.size)]
-    depth = depth[:: 1 + len(depth) // 16, :: 1 + depth.shape[1] // 12]
-    rows, columns = np.nonzero(depth)
-    known = depth[rows, columns]
+    rows, columns = window(box * scene.scale, scene.size)
+    rows = slice(rows.start, rows.stop, 1 + (rows.stop - rows.start) // 16)
+    columns = slice(columns.start, columns.stop, 1 + (columns.stop - columns.start) // 12)
+    depth = scene.depth[rows, columns]
+    down, across = np.nonzero(depth)
+    known = depth[down, across]
     if len(known) < max(0.9 * depth.size, 20) or known.min() > FARTHEST_FLAT:
         return False
-    # On a plane, inverse depth is linear in the pixel's place. The second fit leaves out the frame's edge.
-    places = np.stack([rows, columns, np.ones(len(rows))], 1)
-    near = np.ones(len(known), bool)
+    view = scene.view
+    rays = np.stack([view.x[columns][across], view.y[rows][down], view.z[columns][across]], 1)
+    points = rays * known[:, None].astype(float)
+    # The second fit leaves out the worst fifth, such as a screen's frame.
+    near = points
     for _ in range(2):
-        plane = np.linalg.lstsq(places[near], 1 / known[near], rcond=None)[0]
-        errors = np.abs(known * (places @ plane) - 1)
-        near = errors <= np.partition(errors, len(errors) * 4 // 5)[len(errors) * 4 // 5]
-    return bool(errors[near].max() < RELIEF)
+        plane = np.linalg.solve(near.T @ near + 1e-9 * np.eye(3), near.sum(0))
+        errors = np.abs(points @ plane - 1)
+        worst = np.sort(errors)[len(errors) * 4 // 5]
+        near = points[errors <= worst]
+    return bool(worst < RELIEF)

@@ -7,102 +7,172 @@ from math import inf, isnan
 import numpy as np
 
 from reid_ros.camera.change import Change
+from reid_ros.camera.floor import Floor
+from reid_ros.camera.odometry import Move
 from reid_ros.camera.scene import Scene
+from reid_ros.camera.view import View
 from reid_ros.people.association import UNWATCHED, Likeness, associate, motion_costs
 from reid_ros.people.body import Body, measure_all
-from reid_ros.people.boxes import area, overlap
+from reid_ros.people.boxes import area, clipped, overlap, shortest_side
 from reid_ros.people.detection import Detection
-from reid_ros.people.realness import PROVEN, credit
-from reid_ros.people.segmentation import MARGIN, THICKNESS, Segmenter
+from reid_ros.people.realness import PROVEN, liveliness
+from reid_ros.people.segmentation import THICKNESS, Segmenter, margin_of
 from reid_ros.people.track import Track
 
-CLUTTER = 11.0  # the cost of a detection rises by up to this as its score falls from the threshold to nothing
-ON_TRIAL = 1.0  # the cost of an unconfirmed track, which must not take a confirmed one's detection
-MISSED = 1.5  # the cost of each second for which nobody hid a track, and yet it was not seen
+# Costs, as negative log odds.
+CLUTTER = 11.0  # at most, as a detection's score falls from the threshold to nothing
+ON_TRIAL = 1.0  # for an unconfirmed track, which must not take a confirmed one's detection
+MISSED = 1.5  # for each second in which nobody hid a track, and yet it was not seen
+
 FOLLOW_FOR = 0.45  # seconds without a detection for which the person's depth carries a track
 COAST_FOR = 0.25  # and its velocity alone; between frames further apart, neither does
 NESTED = 0.8  # the share of a box within another at which both are one person
+LARGE = 60  # cells of height from which someone can be followed on the coarse grid
+THINNEST = 8  # pixels
 
 
 class Tracker:
+    """Owns the tracks."""
+
     def __init__(self, segment: Segmenter) -> None:
         self.tracks: list[Track] = []
         self._segment = segment
         self._ids = count(1)
         self._keyframe = -inf
 
+    @property
+    def confirmed(self) -> list[Track]:
+        """Those that are reported."""
+        return [track for track in self.tracks if track.confirmed]
+
+    def carry(self, view: View, move: Move) -> None:
+        """The camera has moved since the last frame."""
+        for track in self.tracks:
+            track.carry(view, move)
+
+    def correct(self, view: View, move: Move, now: float) -> None:
+        """It has moved this much more since the last keyframe. Depth has shown some tracks that."""
+        for track in self.tracks:
+            unseen = (now - track.image.time) / (now - self._keyframe)
+            track.carry(view, move.part(min(unseen, 1.0)))
+
     def update(
-        self, scene: Scene, change: Change, bodies: Sequence[Body], now: float, threshold: float, likeness: Likeness
+        self,
+        scene: Scene,
+        bodies: Sequence[Body],
+        *,
+        change: Change | None,
+        likeness: Likeness,
+        threshold: float,
+        now: float,
     ) -> dict[int, int]:
         """Takes a keyframe's bodies, and gives each detected track's index among them by its id.
 
         Bodies that score under `threshold` can continue a track and cannot start one.
         """
-        for track in self.tracks:
-            if track.image.time <= self._keyframe:  # or else depth has followed the camera's turn already
-                track.image.position[:4] += np.tile(change.shift, 2)
-        found = self._continue(scene, bodies, now, threshold, likeness) if self.tracks and bodies else {}
+        found = self._continue(scene, bodies, likeness, threshold, now)
         for index, body in enumerate(bodies):
             if body.score >= threshold and index not in found.values():
-                self.tracks.append(Track(next(self._ids), body, now, scene.frame.pose))
+                self.tracks.append(Track(next(self._ids), body, now))
                 found[self.tracks[-1].id] = index
-        boxes = np.array([bodies[index].box for index in found.values()]).reshape(-1, 4)
+        boxes = {track_id: bodies[index].box for track_id, index in found.items()}
         for track in self.tracks:
             if track.id not in found:
-                expected = track.image.predicted(now)[:4]
-                covered = overlap(expected[None], boxes).sum() / max(area(expected), 1)
-                track.missed += (now - self._keyframe) * max(1 - 2 * covered, 0)
+                exposure = _exposure(track, scene, list(boxes.values()), now)
+                track.missed += (now - self._keyframe) * exposure
             elif track.credit < PROVEN:
-                others = [bodies[index].box for index in found.values() if index != found[track.id]]
-                track.add_credit(credit(scene, change, track.body, others, track.stayed, threshold))
+                others = [box for track_id, box in boxes.items() if track_id != track.id]
+                alive = liveliness(scene, change, track.body.box, others, track.stayed)
+                track.add_credit(track.body.score - threshold + alive)
         self._keyframe = now
         return found
 
     def _continue(
-        self, scene: Scene, bodies: Sequence[Body], now: float, threshold: float, likeness: Likeness
+        self, scene: Scene, bodies: Sequence[Body], likeness: Likeness, threshold: float, now: float
     ) -> dict[int, int]:
-        surprise, vagueness = motion_costs(self.tracks, bodies, now, scene.intrinsics.fx)
-        cost = surprise + vagueness + [CLUTTER * max(1 - body.score / threshold, 0) for body in bodies]
-        cost += [[MISSED * track.missed + (0.0 if track.confirmed else ON_TRIAL)] for track in self.tracks]
-        watched = np.array([track.seen >= max(self._keyframe, now - UNWATCHED) for track in self.tracks])
-        pairings = associate(self.tracks, surprise, cost, watched, likeness)
+        tracks = self.tracks
+        if not (tracks and bodies):
+            return {}
+        surprise, vagueness = motion_costs(tracks, bodies, now, scene.view.intrinsics.fx)
+        cost = surprise + vagueness
+        cost += [CLUTTER * max(1 - body.score / threshold, 0) for body in bodies]
+        cost += [[MISSED * track.missed + ON_TRIAL * (not track.confirmed)] for track in tracks]
+        since = max(self._keyframe, now - UNWATCHED)
+        watched = np.array([track.seen >= since for track in tracks])
+        pairings = associate(tracks, surprise, cost, watched, likeness)
         for pairing in pairings:
-            pairing.track.update(bodies[pairing.index], now, scene.frame.pose, detected=True)
-            pairing.track.contested |= pairing.contested
+            pairing.track.update(bodies[pairing.index], now, detected=True)
+            pairing.track.contests += pairing.contested
         return {pairing.track.id: pairing.index for pairing in pairings}
 
-    def drop_departed(self, scene: Scene, now: float) -> None:
-        """After a keyframe. The next to come in at that edge is likely someone else, so the gallery must name them."""
-        self.tracks = [track for track in self.tracks if track.seen == now or not track.leaving(scene.bounds)]
+    def follow(self, scene: Scene, floor: Floor | None, detected: Sequence[Body], now: float, before: float) -> None:
+        """Carries on those who were in view in the frame `before`, and have no detection now."""
+        if now - before <= COAST_FOR:
+            lately = [track for track in self.confirmed if now <= track.detected + FOLLOW_FOR]
+            if tracks := [track for track in lately if before <= track.seen < now]:
+                self._follow(scene, floor, tracks, detected, now)
+        if now == self._keyframe:
+            # Whoever comes in next at that edge is likely someone else: the gallery must say.
+            self.tracks = [t for t in self.tracks if t.seen == now or not t.leaving(scene.view)]
 
-    def follow(self, scene: Scene, now: float, previous: float, taken: np.ndarray) -> None:
-        """Carries on those who were in view at `previous` and have no detection now."""
-        if now - previous > COAST_FOR:
-            return
-        tracks = [t for t in self.tracks if t.confirmed and previous <= t.seen < now <= t.detected + FOLLOW_FOR]
-        states = [track.image.predicted(now) for track in tracks]
-        guesses = [
-            Detection(state[:4].clip(0, scene.bounds), track.body.score, max(state[4], 0.3), upright=0.0)
-            for track, state in zip(tracks, states, strict=True)
-        ]
-        detected = np.array([track.body.box for track in self.tracks if track.detected == now]).reshape(-1, 4)
-        for track, guess, body in zip(tracks, guesses, measure_all(scene, guesses, self._segment, taken), strict=True):
-            before = track.body
-            shortest = (body.box[2:] - body.box[:2]).min()
-            if shortest < 8 or (len(detected) and (overlap(body.box[None], detected) > NESTED * area(body.box)).any()):
+    def _follow(
+        self,
+        scene: Scene,
+        floor: Floor | None,
+        tracks: Sequence[Track],
+        detected: Sequence[Body],
+        now: float,
+    ) -> None:
+        guesses = [_guess(track, scene, now) for track in tracks]
+        smallest = min(guess.box[3] - guess.box[1] for guess in guesses) * scene.scale[1]
+        if not detected and smallest >= LARGE:
+            scene = scene.coarse
+        bodies = measure_all(scene, floor, guesses, self._segment, detected)
+        taken = np.array([track.body.box for track in self.tracks if track.detected == now])
+        for track, guess, body in zip(tracks, guesses, bodies, strict=True):
+            nested = len(taken) and overlap(body.box[None], taken).max() > NESTED * area(body.box)
+            if nested or shortest_side(body.box) < THINNEST:
                 continue
-            if before.outline is not None and body.outline is not None:
+            if track.body.outline is not None and body.outline is not None:
                 if abs(body.distance - guess.distance) < THICKNESS:
-                    # The silhouette says how far each side has moved, within reason: it may have touched furniture.
-                    wanted = before.box + body.outline - before.outline
-                    slack = min(MARGIN / scene.scale[0], shortest / 4)
-                    body.box = (body.box + (wanted - body.box).clip(-slack, slack)).clip(0, scene.bounds)
-                    track.update(body, now, scene.frame.pose, detected=False)
-            elif isnan(before.distance) and now - track.detected < COAST_FOR:
+                    body.box = _moved_with_outline(scene, track.body, body)
+                    track.update(body, now, detected=False)
+            elif self._can_coast(track, scene.view, now):
                 moved = track.image.predicted(now) - track.image.predicted(track.seen)
-                if track.detected == self._keyframe or not track.leaving(scene.bounds):
-                    track.coast((before.box + moved[:4]).clip(0, scene.bounds), now)
+                track.coast(clipped(track.body.box + moved[:4], scene.bounds), now)
+
+    def _can_coast(self, track: Track, view: View, now: float) -> bool:
+        if not isnan(track.body.distance) or now - track.detected >= COAST_FOR:
+            return False
+        return track.detected == self._keyframe or not track.leaving(view)
 
     def retire(self, now: float, timeout: float, trial: float) -> None:
         """Ends tracks that have been hidden for `timeout`, and unconfirmed ones after `trial`."""
         self.tracks = [t for t in self.tracks if now - t.seen <= (timeout if t.confirmed else trial)]
+
+    def clear(self) -> None:
+        """Ends every track."""
+        self.tracks = []
+
+
+def _exposure(track: Track, scene: Scene, boxes: list[np.ndarray], now: float) -> float:
+    """1 where a track should be in full view, falling to 0 when half of it is hidden."""
+    expected = track.image.predicted(now)[:4]
+    hidden = area(expected) - area(clipped(expected, scene.bounds))
+    if boxes:
+        hidden += overlap(expected[None], np.array(boxes)).sum()
+    return max(1 - 2 * hidden / max(area(expected), 1), 0)
+
+
+def _guess(track: Track, scene: Scene, now: float) -> Detection:
+    state = track.image.predicted(now)
+    box = clipped(state[:4], scene.bounds)
+    return Detection(box, track.body.score, distance=max(state[4], 0.3), upright=0.0)
+
+
+def _moved_with_outline(scene: Scene, before: Body, body: Body) -> np.ndarray:
+    """The silhouette says how far each side has moved, within reason: it may touch furniture."""
+    wanted = before.box + body.outline - before.outline
+    slack = min(margin_of(scene) / scene.scale[0], shortest_side(body.box) / 4)
+    within_reason = np.minimum(np.maximum(wanted, body.box - slack), body.box + slack)
+    return clipped(within_reason, scene.bounds)

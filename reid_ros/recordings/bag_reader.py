@@ -1,33 +1,30 @@
-"""The messages in a ROS 1 or ROS 2 bag: a folder or a bare file, whole or cut short."""
+"""The messages in a ROS 1 or ROS 2 bag: a folder or a bare file, packed or not."""
 
 import logging
 import re
 import shutil
+import struct
 import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import zstandard
-from rosbags import rosbag1, rosbag2
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
 
 from reid_ros.errors import InputError
-from reid_ros.recordings.cut_mcap import is_cut, read_cut
+from reid_ros.recordings.bag_files import open_file
+from reid_ros.recordings.cut_mcap import LARGEST_RECORD
+from reid_ros.streams.topics import IMAGE, VIEWER_STREAM
 
 log = logging.getLogger(__name__)
+TRANSFORMS = "tf2_msgs/msg/TFMessage"
 
 
-def storage_files(path: Path) -> list[Path]:
-    files = [file for file in path.iterdir() if file.suffix in (".mcap", ".db3")] if path.is_dir() else [path]
-    return in_order(files)
-
-
-def in_order(files: list[Path]) -> list[Path]:
+def _in_order(files: list[Path]) -> list[Path]:
     return sorted(files, key=lambda file: [int(number) for number in re.findall(r"\d+", file.stem)])
 
 
@@ -41,59 +38,63 @@ def _unpacked(packed: Path, folder: Path) -> Path:
 
 
 class BagReader:
+    """It goes by the files that there are, since a killed recorder writes no metadata.yaml."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self._ros1 = path, path.is_file() and path.suffix == ".bag"
+        self._ros1 = path.is_file() and path.suffix == ".bag"
         self._types = get_typestore(Stores.ROS1_NOETIC if self._ros1 else Stores.ROS2_HUMBLE)
+        self._files = [open_file(file) for file in self._storage(path)]
         self.topics: dict[str, str] = {}
         self.counts: Counter[str] = Counter()
-        if packed := [file for file in path.glob("*.zstd") if not file.with_suffix("").exists()]:
-            # rosbags would unpack them again each time that the bag is opened.
-            folder = Path(tempfile.mkdtemp(prefix="reid_ros_"))
-            weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-            files = in_order(storage_files(path) + [_unpacked(file, folder) for file in packed])
-        else:
-            files = storage_files(path)
-        self._cut = {file for file in files if is_cut(file)}
-        # A killed recorder writes no metadata.yaml either.
-        self._parts = [path] if (path / "metadata.yaml").is_file() and not (self._cut or packed) else files
-        for part in self._parts:
-            if part in self._cut:
-                log.warning("%s is cut short; reading it up to the cut", part)
-                found = [(topic, kind, 1) for topic, kind, _, _ in read_cut(part)]
-            else:
-                with self._open(part) as reader:
-                    found = [(c.topic, c.msgtype, c.msgcount) for c in reader.connections if c.msgcount]
-            for topic, kind, count in found:
-                self.topics[topic] = kind
+        for file in self._files:
+            for (topic, kind), count in (+file.counts).items():
+                self.topics[topic] = TRANSFORMS if kind == "tf/msg/tfMessage" else kind
                 self.counts[topic] += count
 
-    @contextmanager
-    def _open(self, part: Path) -> Iterator[Any]:
-        try:
-            with (rosbag1 if self._ros1 else rosbag2).Reader(part) as reader:
-                yield reader
-        except Exception as error:  # rosbags lets through the errors of SQLite and the decompressors
-            raise InputError(f"cannot read the bag {part}: {error}") from error
-
-    def _raw(self, topics: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
-        for part in self._parts:
-            if part in self._cut:
-                yield from ((topic, time, data) for topic, _, time, data in read_cut(part) if topic in topics)
-                continue
-            with self._open(part) as reader:
-                if wanted := [connection for connection in reader.connections if connection.topic in topics]:
-                    yield from ((connection.topic, time, data) for connection, time, data in reader.messages(wanted))
+    def _storage(self, path: Path) -> list[Path]:
+        inside = list(path.iterdir()) if path.is_dir() else [path]
+        files = [file for file in inside if file.suffix in (".mcap", ".db3", ".bag")]
+        if packed := [f for f in inside if f.suffix == ".zstd" and f.with_suffix("") not in files]:
+            folder = Path(tempfile.mkdtemp(prefix="reid_ros_"))
+            weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+            files += [_unpacked(file, folder) for file in packed]
+        filled = [file for file in files if file.stat().st_size]
+        if not filled:
+            raise InputError(f"cannot read the bag {path}: it holds no data")
+        for file in set(files) - set(filled):
+            log.warning("%s is empty, so the bag is cut short", file.name)
+        return _in_order(filled)
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, float, Any]]:
         """Topic, receive time and message."""
-        deserialize = self._types.deserialize_ros1 if self._ros1 else self._types.deserialize_cdr
-        for topic, time, data in self._raw(topics):
-            try:
-                message = deserialize(data, self.topics[topic])
-            except SerdeError:
-                log.warning("skipped a damaged message on %s", topic)
-                continue
-            yield topic, time / 1e9, message
+        for file in self._files:
+            for topic, _, time, data in file.read(topics):
+                try:
+                    message = self._message(topic, data)
+                except (SerdeError, zstandard.ZstdError):
+                    log.warning("skipped a damaged message on %s", topic)
+                    continue
+                yield topic, time / 1e9, message
 
     def first(self, topic: str) -> Any:
+        """None if the topic has no whole message."""
         return next((message for _, _, message in self.messages([topic])), None)
+
+    def _message(self, topic: str, data: bytes) -> Any:
+        kind = self.topics[topic]
+        if self._ros1:
+            return self._ros1_message(topic, kind, data)
+        if data[:4] == zstandard.FRAME_HEADER:  # the bag is compressed message by message
+            data = zstandard.ZstdDecompressor().decompress(data, LARGEST_RECORD)
+        return self._types.deserialize_cdr(data, kind)
+
+    def _ros1_message(self, topic: str, kind: str, data: bytes) -> Any:
+        try:
+            return self._types.deserialize_ros1(data, kind)
+        except SerdeError:
+            if kind != IMAGE or not VIEWER_STREAM.search(topic):
+                raise
+        # Newer releases of RealSense Viewer add the metres in a unit of depth to every image.
+        image = self._types.deserialize_ros1(data[:-4], kind)
+        (image.depth_units,) = struct.unpack("<f", data[-4:])
+        return image

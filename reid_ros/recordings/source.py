@@ -7,6 +7,7 @@ from pathlib import Path
 
 from reid_ros.errors import InputError
 from reid_ros.streams.stream import Capture
+from reid_ros.streams.topics import Camera
 
 log = logging.getLogger(__name__)
 MOST_WARNINGS = 5
@@ -16,7 +17,10 @@ class Recording(ABC):
     """Streams captures. A frame that cannot be decoded is skipped and counted; if none can be, that is an error."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.length, self.skipped = path, 0, 0
+        self.path = path
+        self.camera: Camera | None = None  # for a bag
+        self.length = 0
+        self.skipped = 0
 
     @abstractmethod
     def undecoded(self) -> Iterator[Callable[[], Capture]]:

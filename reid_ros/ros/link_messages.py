@@ -3,6 +3,7 @@
 import hashlib
 import re
 from array import array
+from typing import Any
 
 import numpy as np
 from std_msgs.msg import Header
@@ -14,6 +15,8 @@ from reid_ros.identity.records import Sighting, Status, Verdict
 from reid_ros.msg import CameraReport, GalleryReply, TrackReport, TrackVerdict, TrackView
 from reid_ros.multicamera.protocol import Reply, Report
 from reid_ros.ros.messages import MESSAGES
+from reid_ros.streams.decode import seconds
+from reid_ros.visits import Visit
 
 # A message's `epoch` says where the two stand: the link's epoch, the gallery's run, and from a camera its highest id.
 STANDING = re.compile(r"(\w*)/(\w*)/([0-9a-f]{1,12})")
@@ -113,4 +116,16 @@ def reply_from(message: GalleryReply) -> Reply:
     epoch, _, gallery = message.epoch.partition("/")
     return Reply(
         message.session, epoch, message.number, verdicts, events, message.gallery_size, message.refusal, gallery
+    )
+
+
+def visit_from(message: Any) -> Visit:
+    return Visit(
+        person_id=message.person_id,
+        uuid=message.uuid,
+        camera=message.camera,
+        entered=seconds(message.entered),
+        left=seconds(message.left),
+        returning=message.returning,
+        confidence=message.confidence,
     )

@@ -6,11 +6,13 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from geometry_msgs.msg import Pose, Quaternion, Transform, TransformStamped
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
-from reid_ros.camera.frame import Intrinsics
+from reid_ros.camera.lens import Intrinsics
 from reid_ros.outputs.messages import Messages
+from reid_ros.outputs.placement import Placement
 from reid_ros.streams.stream import Capture
 
 
@@ -35,11 +37,29 @@ def image_message(image: np.ndarray, encoding: str, header: Header) -> Image:
 
 
 def info_message(lens: Intrinsics | None, image: np.ndarray, header: Header) -> CameraInfo:
-    """All zeros, as from an uncalibrated camera, if there is no lens."""
-    info = CameraInfo(
-        header=header, height=image.shape[0], width=image.shape[1], distortion_model="plumb_bob", d=[0.0] * 5
-    )
+    """For a pinhole. All zeros, as from an uncalibrated camera, if there is no lens."""
+    height, width = image.shape[:2]
+    info = CameraInfo(header=header, height=height, width=width, distortion_model="plumb_bob")
+    info.d = [0.0] * 5
     if lens:
-        k = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]], float)
-        info.k, info.r, info.p = k.ravel(), np.eye(3).ravel(), np.c_[k, np.zeros(3)].ravel()
+        info.k = lens.matrix.ravel()
+        info.r = np.eye(3).ravel()
+        info.p = np.c_[lens.matrix, np.zeros(3)].ravel()
     return info
+
+
+def _quaternion(placement: Placement) -> Quaternion:
+    x, y, z, w = placement.quaternion
+    return Quaternion(x=x, y=y, z=z, w=w)
+
+
+def pose_message(placement: Placement) -> Pose:
+    position = MESSAGES.point(placement.position.tolist())
+    return Pose(position=position, orientation=_quaternion(placement))
+
+
+def transform_message(header: Header, frame: str, placement: Placement) -> TransformStamped:
+    """For a frame that is so placed in the header's."""
+    translation = MESSAGES.point(placement.position.tolist(), "Vector3")
+    transform = Transform(translation=translation, rotation=_quaternion(placement))
+    return TransformStamped(header=header, child_frame_id=frame, transform=transform)

@@ -12,8 +12,9 @@ from reid_ros.recordings.progress import progress
 from reid_ros.recordings.reading import read_ahead
 from reid_ros.recordings.source import Recording
 from reid_ros.ros.context import command_node
-from reid_ros.ros.imitation import as_published
+from reid_ros.ros.imitation import as_published, extrinsics
 from reid_ros.ros.messages import header_of
+from reid_ros.ros.tf_input import LATCHED
 from reid_ros.streams.drivers import Driver
 
 BETWEEN_IMAGES = 0.003  # seconds: sent back to back, one overwrites the other in stock Fast DDS's shared memory
@@ -49,19 +50,34 @@ class Player:
             publisher.wait_for_all_acked(Duration(seconds=1))
 
 
-def play_recording(recording: Recording, driver: Driver, loop: bool, rate: float, wait: float, namespace: str) -> None:
+def play_recording(
+    recording: Recording, driver: Driver, *, loop: bool, rate: float, wait: float, namespace: str
+) -> None:
+    """Until it ends, or is interrupted."""
     with command_node("reid_player", namespace) as node, suppress(KeyboardInterrupt):
-        player, period = Player(node, wait), 0.0
-        while True:
-            due, previous = None, 0.0
-            for capture in progress(read_ahead(recording), recording.length, "frame"):
-                messages = as_published(capture.frame, driver, header_of(capture).stamp if capture.stamp else None)
-                player.prepare(messages)
-                period = period if due is None else max(capture.arrival - previous, 0) / rate
-                # After a stall it carries on from now, since a camera sends no bursts.
-                due, previous = max((due or time.monotonic()) + period, time.monotonic() - period / 4), capture.arrival
-                time.sleep(max(due - time.monotonic(), 0))
-                player.publish(messages)
-            if not loop:
-                break
+        if transforms := extrinsics(driver):
+            node.create_publisher(type(transforms), "/tf_static", LATCHED).publish(transforms)
+        player = Player(node, wait)
+        period = _play_once(player, recording, driver, rate, first_period=0.0)
+        while loop:
+            period = _play_once(player, recording, driver, rate, first_period=period)
         player.drain()
+
+
+def _play_once(player: Player, recording: Recording, driver: Driver, rate: float, first_period: float) -> float:
+    """Gives the last period between frames, which is also the pause before a loop starts again."""
+    period = first_period
+    due = None
+    previous = 0.0
+    for capture in progress(read_ahead(recording), recording.length, "frame"):
+        stamp = header_of(capture).stamp if capture.stamp else None
+        messages = as_published(capture.frame, driver, stamp)
+        player.prepare(messages)
+        if due is not None:
+            period = max(capture.arrival - previous, 0) / rate
+        # After a stall it carries on from now, since a camera sends no bursts.
+        due = max((due or time.monotonic()) + period, time.monotonic() - period / 4)
+        previous = capture.arrival
+        time.sleep(max(due - time.monotonic(), 0))
+        player.publish(messages)
+    return period

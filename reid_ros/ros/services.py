@@ -10,14 +10,16 @@ from std_srvs.srv import SetBool, Trigger
 
 from reid_ros.errors import InputError
 from reid_ros.identity.identifier import Identifier
-from reid_ros.msg import KnownPerson
 from reid_ros.ros.managed import ManagedNode
+from reid_ros.ros.roster import RosterPublisher, known_people
 from reid_ros.srv import ForgetPerson, KeepPerson, ListPeople, MergePeople, NamePerson
 
 POLL = 0.005  # seconds
 
 
 class GalleryServices:
+    """A change is on the disk before its reply is sent."""
+
     def __init__(self, node: ManagedNode, identifier: Identifier) -> None:
         self._node, self._identifier, gallery = node, identifier, identifier.gallery
         changes: dict[str, tuple[Any, Callable[[Any], None]]] = {
@@ -30,6 +32,7 @@ class GalleryServices:
         node.show_settings({"gallery.expiry": gallery.expiry, "gallery.max_people": gallery.max_people})
         if gallery.notice:
             node.get_logger().warning(gallery.notice)
+        self.roster = RosterPublisher(node, identifier)
         self._services = [
             node.create_service(ListPeople, "~/list_people", self._list),
             node.create_service(SetBool, "~/pause_enrolment", self._pause),
@@ -66,24 +69,10 @@ class GalleryServices:
 
     def _list(self, request: Any, response: Any) -> Any:
         with self._node.lock:
-            gallery, in_view = self._identifier.gallery, self._identifier.in_view()
-            entries = [(e, gallery.age(e.first_seen), gallery.age(e.last_seen)) for e in gallery.newest_first()]
-        response.people = [
-            KnownPerson(
-                person_id=entry.id,
-                uuid=entry.uuid,
-                name=entry.name,
-                kept=entry.kept,
-                in_view=entry.id in in_view,
-                height=entry.height,
-                since_first_seen=first_age,
-                since_last_seen=last_age,
-                cameras=sorted(set(entry.album.cameras)),
-            )
-            for entry, first_age, last_age in entries
-        ]
+            response.people = known_people(self._identifier, self._identifier.gallery.newest_first())
         return response
 
     def close(self) -> None:
+        self.roster.close()
         for service in self._services:
             self._node.destroy_service(service)

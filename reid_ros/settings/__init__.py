@@ -8,22 +8,36 @@ from typing import Any
 from reid_ros.errors import InputError, suggestion
 from reid_ros.settings.file import read_settings_file
 from reid_ros.settings.spec import Spec, setting, specs
-from reid_ros.streams.drivers import DRIVERS
+from reid_ros.streams.drivers import AUTO, DRIVERS
 
 
 @dataclass(frozen=True)
 class CameraSettings:
-    driver: str = setting("kinect_ros2", "Driver preset: its topics and nominal calibration.", choices=tuple(DRIVERS))
+    driver: str = setting(
+        "kinect_ros2",
+        "Driver preset: its topics and nominal calibration. auto takes the only RGB-D camera.",
+        choices=(*DRIVERS, AUTO),
+    )
     name: str = setting("camera", "Name of this camera in messages; unique within a camera network.")
     color_topic: str = setting("", "Colour topic, instead of the preset's. In a bag, picks one of several.")
     depth_topic: str = setting("", "Depth topic, instead of the preset's; 'none' for a camera without depth.")
     transport: str = setting("auto", "Image transport; auto prefers raw.", choices=("auto", "raw", "compressed"))
+    rotation: str = setting(
+        "auto",
+        "Degrees by which the image must be turned clockwise to stand upright.",
+        choices=("auto", "0", "90", "180", "270"),
+    )
+    depth_scale: float = setting(
+        0.0,
+        "Metres in one unit of 16-bit depth, such as 0.00025 for an L515. 0 is the format's own.",
+        (0.0, 0.1),
+    )
 
 
 @dataclass(frozen=True)
 class DetectorSettings:
     model: str = setting(
-        "bundled", "bundled, hog, background, or a YOLOX or YOLOv8/11 ONNX file: a path or hf://owner/repo/file."
+        "bundled", "bundled, hog, background, or a YOLO model in ONNX: a path or hf://owner/repo/file."
     )
     threshold: float = setting(
         0.45, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
@@ -33,7 +47,7 @@ class DetectorSettings:
     )
     size: int = setting(
         0,
-        "Rows of the working image. More costs CPU, and loses people who are near. 0 is 192.",
+        "Rows of the working image. More costs CPU, and loses people who are near. 0 is about 192.",
         (0, 1088),
     )
 
@@ -59,11 +73,6 @@ class AppearanceSettings:
         "bundled, histogram, cascade, or an OSNet-style ONNX file: a path or hf://owner/repo/file.",
     )
     color_space: str = setting("hs", "For the histogram descriptor.", choices=("rgb", "hs", "xz"))
-
-    @property
-    def is_embedding(self) -> bool:
-        """An embedding can be compared view by view. The papers' descriptors need a whole pass."""
-        return self.model not in ("histogram", "cascade")
 
 
 @dataclass(frozen=True)
@@ -129,9 +138,22 @@ class GallerySettings:
 
 
 @dataclass(frozen=True)
+class VisitsSettings:
+    path: str = setting("", "CSV file to which each visit is appended; empty writes none.")
+
+
+@dataclass(frozen=True)
+class OutputsSettings:
+    tf: bool = setting(False, "Node only: publish a TF frame, person_ID, for each person.")
+    ros4hri: bool = setting(False, "Node only: publish REP-155 bodies, matches and frames.")
+
+
+@dataclass(frozen=True)
 class RuntimeSettings:
-    threads: int = setting(1, "Threads for each network.", (1, 64))
-    provider: str = setting("CPUExecutionProvider", "ONNX Runtime provider, such as CUDAExecutionProvider.")
+    threads: int = setting(1, "Threads for each model.", (1, 64))
+    provider: str = setting(
+        "CPUExecutionProvider", "ONNX Runtime provider, for your own models. The bundled ones are made for the CPU."
+    )
 
 
 @dataclass(frozen=True)
@@ -144,8 +166,10 @@ class Settings:
     cascade: CascadeSettings = field(default_factory=CascadeSettings)
     match: MatchSettings = field(default_factory=MatchSettings)
     gallery: GallerySettings = field(default_factory=GallerySettings)
+    visits: VisitsSettings = field(default_factory=VisitsSettings)
+    outputs: OutputsSettings = field(default_factory=OutputsSettings)
     runtime: RuntimeSettings = field(default_factory=RuntimeSettings)
-    target_frame: str = setting("", "Node only: TF frame to track and report in; empty is the colour optical frame.")
+    target_frame: str = setting("", "TF frame to track and report in; empty is the colour optical frame.")
     autostart: bool = setting(True, "Node only: configure and activate without waiting for a lifecycle manager.")
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # keys that someone has set
 
@@ -188,7 +212,7 @@ class Settings:
             raise InputError(
                 f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
             )
-        if result.match.rule == "online" and not result.appearance.is_embedding:
+        if result.match.rule == "online" and result.appearance.model in ("histogram", "cascade"):
             raise InputError(f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'")
         if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
             raise InputError(
@@ -212,4 +236,7 @@ class Settings:
 
 
 SPECS: dict[str, Spec] = specs(Settings)
-GALLERY_NODES_OWN = tuple(key for key, spec in SPECS.items() if spec.live and key.startswith(("gallery.", "match.")))
+GALLERY_NODES_OWN = (
+    *(key for key, spec in SPECS.items() if spec.live and key.startswith(("gallery.", "match."))),
+    "visits.path",
+)

@@ -22,6 +22,11 @@ COLOR_ENCODINGS: dict[str, tuple[str, int, int | None]] = {
     "bgr16": ("u2", 3, cv2.COLOR_BGR2RGB),
     "8UC3": ("u1", 3, cv2.COLOR_BGR2RGB),
     "mono8": ("u1", 1, cv2.COLOR_GRAY2RGB),
+    "8UC1": ("u1", 1, cv2.COLOR_GRAY2RGB),
+    "8UC4": ("u1", 4, cv2.COLOR_BGRA2RGB),
+    "mono16": ("u2", 1, cv2.COLOR_GRAY2RGB),
+    "nv12": ("u1", 1, cv2.COLOR_YUV2RGB_NV12),
+    "nv21": ("u1", 1, cv2.COLOR_YUV2RGB_NV21),
     "bayer_rggb8": ("u1", 1, cv2.COLOR_BayerBG2RGB),
     "bayer_bggr8": ("u1", 1, cv2.COLOR_BayerRG2RGB),
     "bayer_gbrg8": ("u1", 1, cv2.COLOR_BayerGR2RGB),
@@ -31,6 +36,7 @@ COLOR_ENCODINGS: dict[str, tuple[str, int, int | None]] = {
     "yuv422_yuy2": ("u1", 2, cv2.COLOR_YUV2RGB_YUY2),
     "yuyv": ("u1", 2, cv2.COLOR_YUV2RGB_YUY2),
 }
+PLANAR = ("nv12", "nv21")  # with half as many rows of colour after the rows of brightness
 DEPTH_ENCODINGS = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
 DEPTH_HEADER = struct.Struct("<iff")
 
@@ -40,7 +46,11 @@ def seconds(stamp: Any) -> float:
 
 
 def encoding_of(message: Any) -> str:
-    return message.encoding if hasattr(message, "encoding") else message.format.partition(";")[0].strip()
+    """An image's own; empty for a compressed one that does not say."""
+    if hasattr(message, "encoding"):
+        return message.encoding
+    encoding, semicolon, _ = message.format.partition(";")
+    return encoding.strip() if semicolon or encoding.startswith("bayer") else ""
 
 
 def decode_color(message: Any) -> np.ndarray:
@@ -51,31 +61,43 @@ def decode_color(message: Any) -> np.ndarray:
     if message.encoding not in COLOR_ENCODINGS:
         raise InputError(f"unknown colour encoding '{message.encoding[:40]}'; known: {', '.join(COLOR_ENCODINGS)}")
     kind, channels, conversion = COLOR_ENCODINGS[message.encoding]
-    image = _pixels(message, kind, channels)
-    if channels == 2 and message.width % 2:
-        raise InputError(f"a {message.encoding} image cannot have the odd width {message.width}")
+    planar = message.encoding in PLANAR
+    rows = message.height
+    # Some drivers count the rows of colour in the height, and some their bytes in the step.
+    step = message.width if planar and 2 * message.step == 3 * message.width else message.step
+    if planar and 2 * len(message.data) >= 3 * step * rows:
+        rows += rows // 2
+    image = _pixels(message, kind, channels, rows, step)
+    if ((planar or channels == 2) and message.width % 2) or (planar and rows % 3):
+        raise InputError(f"a {message.encoding} image cannot be {message.width}×{message.height}")
     if kind == "u2":
-        image = cv2.convertScaleAbs(image, alpha=1 / 257)
+        # A grey camera of 10 or 12 bits leaves the top ones unused.
+        bits = max(int(image.max()).bit_length(), 8) if channels == 1 else 16
+        image = cv2.convertScaleAbs(image, alpha=255 / (2**bits - 1))
     return image if conversion is None else cv2.cvtColor(image, conversion)
 
 
-def decode_depth(message: Any) -> np.ndarray:
+def decode_depth(message: Any, unit: float = 0.0) -> np.ndarray:
+    """Millimetres. `unit` is the metres in one step of 16-bit depth, or 0 for the message's own."""
     if not hasattr(message, "encoding"):
-        return _compressed_depth(message.format, memoryview(message.data))
+        return _compressed_depth(message.format, memoryview(message.data), unit)
     if message.encoding not in DEPTH_ENCODINGS:
         raise InputError(f"unknown depth encoding '{message.encoding[:40]}'; known: {', '.join(DEPTH_ENCODINGS)}")
-    return _millimetres(_pixels(message, DEPTH_ENCODINGS[message.encoding], 1)[..., 0])
+    depth = _pixels(message, DEPTH_ENCODINGS[message.encoding], 1, message.height, message.step)
+    return _millimetres(depth[..., 0], unit or getattr(message, "depth_units", 0.0))
 
 
 def color_from_file(data: Any) -> np.ndarray:
+    """RGB, from the bytes of an image file."""
     return cv2.cvtColor(decompress(data, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
 
 
-def depth_from_file(data: Any) -> np.ndarray:
+def depth_from_file(data: Any, unit: float = 0.0) -> np.ndarray:
+    """Millimetres, from the bytes of an image file."""
     image = decompress(data, cv2.IMREAD_UNCHANGED)
     if image.ndim != 2 or image.dtype not in (np.uint16, np.float32):
         raise InputError("depth was compressed to 8 bits, as JPEG does, and has lost its values; use compressedDepth")
-    return _millimetres(image)
+    return _millimetres(image, unit)
 
 
 def decompress(data: Any, flags: int) -> np.ndarray:
@@ -97,9 +119,9 @@ def _jpeg_ends(data: bytes) -> bool:
     return data.rfind(b"\xff\xd9") > data.rfind(b"\xff\xda")
 
 
-def _pixels(message: Any, kind: str, channels: int) -> np.ndarray:
-    width, height, step = message.width, message.height, message.step
-    check_size(width, height)
+def _pixels(message: Any, kind: str, channels: int, height: int, step: int) -> np.ndarray:
+    width = message.width
+    check_size(width, message.height)
     sample = np.dtype((">" if message.is_bigendian else "<") + kind)
     row = width * channels * sample.itemsize
     if step < row or len(message.data) < step * height:
@@ -110,22 +132,23 @@ def _pixels(message: Any, kind: str, channels: int) -> np.ndarray:
     return np.ascontiguousarray(np.ndarray((height, width, channels), sample, message.data, strides=strides), kind)
 
 
-def _millimetres(depth: np.ndarray) -> np.ndarray:
+def _millimetres(depth: np.ndarray, unit: float = 0.0) -> np.ndarray:
     if depth.dtype == np.uint16:
-        return depth
+        in_millimetres = not unit > 0 or abs(unit - 0.001) < 1e-7
+        return depth if in_millimetres else cv2.multiply(depth, 1000 * unit)
     with np.errstate(invalid="ignore"):
         return (np.where((depth > 0) & (depth < 65.5), depth, 0) * 1000 + 0.5).astype(np.uint16)
 
 
-def _compressed_depth(name: str, data: memoryview) -> np.ndarray:
+def _compressed_depth(name: str, data: memoryview, unit: float) -> np.ndarray:
     if "compressedDepth" not in name:
-        return depth_from_file(data)
+        return depth_from_file(data, unit)
     if len(data) <= DEPTH_HEADER.size:
         raise InputError("the compressedDepth image is cut short")
     payload = data[DEPTH_HEADER.size :]
     values = decode_rvl(payload) if name.strip().endswith("rvl") else depth_from_file(payload)
     if not name.startswith("32FC1"):
-        return values
+        return _millimetres(values, unit)
     _, a, b = DEPTH_HEADER.unpack_from(data)
     with np.errstate(all="ignore"):
         return _millimetres(np.where(values > 0, a / (values.astype(np.float32) - b), 0))

@@ -1,16 +1,55 @@
-"""ROS's naming conventions for camera topics, and finding a camera among many."""
+"""ROS's conventions for camera topics, and finding the cameras among many topics.
 
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import replace
+An image's encoding says whether it is colour or depth, and its name says whose it is.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from os.path import commonprefix
 
 from reid_ros.errors import InputError
 from reid_ros.settings import CameraSettings
-from reid_ros.streams.drivers import DRIVERS, Driver
+from reid_ros.streams.drivers import DRIVERS, UNKNOWN_DRIVER, Driver
 
-IMAGE, COMPRESSED, INFO = (f"sensor_msgs/msg/{name}" for name in ("Image", "CompressedImage", "CameraInfo"))
-COLOR, DEPTH, COLOR_INFO, DEPTH_INFO = "colour", "depth", "colour camera_info", "depth camera_info"
+IMAGE = "sensor_msgs/msg/Image"
+COMPRESSED = "sensor_msgs/msg/CompressedImage"
+INFO = "sensor_msgs/msg/CameraInfo"
+
+# The roles that topics have.
+COLOR = "colour"
+DEPTH = "depth"
+COLOR_INFO = "colour camera_info"
+DEPTH_INFO = "depth camera_info"
 IMAGE_OF = {COLOR_INFO: COLOR, DEPTH_INFO: DEPTH}
 TRANSPORTS = {COLOR: "/compressed", DEPTH: "/compressedDepth"}
+
+# Words that name a camera's streams, and so do not tell one camera from another.
+STREAM_WORDS = re.compile(
+    "color|colour|rgb|bgr|depth|stereo|image|raw|rect|rectified|undistorted|aligned|registered|to"
+    "|preview|mono|gray|qhd|hd|sd|data"
+)
+OTHER_IMAGES = re.compile(r"ir|infra\d?|infrared|disparity|debug|confidence|cropped|theora|zstd")
+VIEWER_STREAM = re.compile(r"/sensor_\d+/[A-Za-z]+_\d+")  # as RealSense Viewer records them
+
+
+@dataclass(frozen=True)
+class Camera:
+    """One camera's topics by role, and the preset that has them."""
+
+    name: str
+    topics: dict[str, str]
+    driver: Driver
+
+    def with_infos(self) -> "Camera":
+        """With the camera_info topics that have not appeared yet, too."""
+        images = {info: role for info, role in IMAGE_OF.items() if role in self.topics}
+        infos = {info: info_topic(self.topics[role]) for info, role in images.items()}
+        return replace(self, topics=self.topics | infos)
+
+    def __str__(self) -> str:
+        return " with ".join(self.topics[role] for role in (COLOR, DEPTH) if role in self.topics)
 
 
 def base_topic(topic: str) -> str:
@@ -19,71 +58,138 @@ def base_topic(topic: str) -> str:
 
 
 def info_topic(image_topic: str) -> str:
-    parent, slash, _ = base_topic(image_topic).rpartition("/")
+    """Where an image's camera_info is by convention."""
+    base = base_topic(image_topic)
+    if VIEWER_STREAM.search(base):
+        return base.removesuffix("image/data") + "info/camera_info"
+    parent, slash, _ = base.rpartition("/")
     return f"{parent}{slash}camera_info"
 
 
-def role_by_name(topic: str) -> str | None:
-    """Whether an image topic sounds like a camera's colour or its depth."""
-    words = set(topic.lower().replace("_", "/").split("/"))
-    if words & {"ir", "infra", "infra1", "infra2", "disparity", "debug", "confidence"}:
+def _words(topic: str) -> list[str]:
+    return re.findall(r"[a-z0-9]+", base_topic(topic).lower())
+
+
+def is_rectified(topic: str) -> bool:
+    """Whether its images have had their distortion removed."""
+    return not {"rect", "rectified", "undistorted"}.isdisjoint(_words(topic))
+
+
+def role_of(topic: str, encoding: str = "") -> str | None:
+    """Colour, depth or neither. The name decides only where the encoding is unknown, or mono16."""
+    words = _words(topic)
+    if any(map(OTHER_IMAGES.fullmatch, words)) or "rgb_to_depth" in topic:
         return None
-    return DEPTH if words & {"depth", "compresseddepth"} and "rgb_to_depth" not in topic else COLOR
+    if encoding and encoding != "mono16":
+        return DEPTH if encoding in ("16UC1", "32FC1") else COLOR
+    # A camera can be called depth_camera, so the last word that names a stream counts.
+    streams = [word for word in words if word in ("depth", "rgb", "color", "colour")]
+    between = re.search("depth_(to|registered)|depth/", topic.lower())
+    stereo = words[-3:] == ["stereo", "image", "raw"]
+    return DEPTH if between or stereo or streams[-1:] == ["depth"] else COLOR
 
 
-def likely(role: str, topics: Iterable[tuple[str, str]]) -> list[str]:
-    """Those of (name, type) that could serve in `role`."""
+def likely(role: str, topics: Mapping[str, str]) -> list[str]:
+    """Those that could serve in `role`, going by their names and types."""
     if role in IMAGE_OF:
-        return sorted(name for name, kind in topics if kind == INFO)
-    return sorted(name for name, kind in topics if kind in (IMAGE, COMPRESSED) and role_by_name(name) == role)
+        return sorted(name for name, kind in topics.items() if kind == INFO)
+    return [name for name in image_topics(topics) if role_of(name) == role]
 
 
-def matching_preset(color: str, depth: str | None, preferred: str) -> str | None:
+def image_topics(topics: Mapping[str, str]) -> list[str]:
+    """From names and types."""
+    return sorted(name for name, kind in topics.items() if kind in (IMAGE, COMPRESSED))
+
+
+def matching_preset(color: str, depth: str | None, preferred: str = "") -> str | None:
     """The preset with these topics, under any namespace."""
-    for name in (preferred, *DRIVERS):
-        pairs = (color, DRIVERS[name].color_topic), (depth, DRIVERS[name].depth_topic)
-        if all(found is None or f"/{base_topic(found)}".endswith(f"/{wanted}") for found, wanted in pairs):
+    for name in sorted(DRIVERS, key=lambda name: name != preferred):
+        pairs = ((color, DRIVERS[name].color_topic), (depth, DRIVERS[name].depth_topic))
+        if all(not own or f"/{base_topic(own)}".endswith(f"/{usual}") for own, usual in pairs):
             return name
     return None
 
 
-def choose_topics(
-    topics: Mapping[str, str], camera: CameraSettings, depths: Container[str] = ()
-) -> tuple[dict[str, str], Driver]:
-    """A topic for each role that can be filled, from names and types. `depths` are known to hold depth."""
-    images = {name: role_by_name(name) for name, kind in topics.items() if kind in (IMAGE, COMPRESSED)}
-    images = {name: DEPTH if role and name in depths else role for name, role in images.items()}
-    preset = DRIVERS[camera.driver]
+def _owner(topic: str) -> tuple[str, ...]:
+    """The words of a topic that say whose it is."""
+    words = _words(VIEWER_STREAM.sub("", topic))
+    return tuple(word for word in words if not STREAM_WORDS.fullmatch(word))
 
-    def pick(role: str, wanted: str, usual: str, beside: str) -> str | None:
-        names = [name for name in sorted(images) if images[name] == role]
-        if wanted:
-            names = [
-                name for name in sorted(images) if wanted.strip("/") in (name.strip("/"), base_topic(name).strip("/"))
-            ]
-            if not names:
-                raise InputError(f"there are no images on {wanted}; image topics: {', '.join(images) or 'none'}")
 
-        def merit(name: str) -> tuple[object, ...]:
-            return (
-                base_topic(name).endswith(usual),
-                name.strip("/").partition("/")[0] == beside.strip("/").partition("/")[0],
-                any(
-                    word in name
-                    for word in (("color", "rgb") if role == COLOR else ("aligned", "registered", "to_rgb"))
-                ),
-                matching_preset(beside or name, name if beside else None, camera.driver) is not None,
-                not name.endswith("/compressed") or role == COLOR,
-                (topics[name] == COMPRESSED) == (camera.transport == "compressed"),
-            )
+def _by_owner(topics: Iterable[str]) -> dict[tuple[str, ...], list[str]]:
+    owned = defaultdict(list)
+    for topic in topics:
+        owned[_owner(topic)].append(topic)
+    return dict(owned)
 
-        return max(names, key=merit, default=None)
 
-    color = pick(COLOR, camera.color_topic, preset.color_topic, "")
-    if not color:
-        raise InputError(f"there are no colour images; topics: {', '.join(list(topics)[:12]) or 'none'}")
-    depth = None if camera.depth_topic == "none" else pick(DEPTH, camera.depth_topic, preset.depth_topic, color)
+def _pairs(colors: list[str], depths: list[str]) -> list[tuple[list[str], list[str]]]:
+    """Each camera's colour topics and depth topics. Those with depth come first."""
+    color_of = _by_owner(colors)
+    depth_of = _by_owner(depths)
+    partners = {owner: owner for owner in color_of if owner in depth_of}
+    if not partners:  # unusual names: each depth goes to the colour whose name begins most like it
+        for owner in depth_of if color_of else ():
+            nearest = max(color_of, key=lambda other: len(commonprefix([owner, other])))
+            partners.setdefault(nearest, owner)
+    pairs = [(color_of[owner], depth_of[partner]) for owner, partner in partners.items()]
+    return pairs + [(topics, []) for owner, topics in color_of.items() if owner not in partners]
+
+
+def _named(wanted: str, images: list[str]) -> list[str]:
+    name = wanted.strip("/")
+    found = [topic for topic in images if name in (topic.strip("/"), base_topic(topic).strip("/"))]
+    if not found:
+        raise InputError(f"there are no images on {wanted}; image topics: {', '.join(images) or 'none'}")
+    return found
+
+
+def _camera(colors: list[str], depths: list[str], topics: Mapping[str, str], settings: CameraSettings) -> Camera:
+    """The best pair of one camera's topics."""
+
+    def merit(pair: tuple[str, str]) -> tuple[bool, ...]:
+        color, depth = pair
+        preset = matching_preset(color, depth, settings.driver)
+        return (
+            preset == settings.driver,
+            not {"color", "colour", "rgb"}.isdisjoint(_words(color)),
+            not {"mono", "gray"} & set(_words(color)),
+            any(word in depth for word in ("aligned", "registered", "to_rgb")),
+            preset is not None,
+            # With image_transport's plugins, every image has every transport, and half fail.
+            not (color.endswith(TRANSPORTS[DEPTH]) or depth.endswith(TRANSPORTS[COLOR])),
+            *((topics.get(each) == COMPRESSED) == (settings.transport == "compressed") for each in pair),
+        )
+
+    color, depth = max(((c, d) for c in colors for d in depths or [""]), key=merit)
     chosen = {COLOR: color, DEPTH: depth, COLOR_INFO: info_topic(color), DEPTH_INFO: depth and info_topic(depth)}
-    name = matching_preset(color, depth, camera.driver)
-    driver = DRIVERS[name] if name else replace(preset, color_lens=None, depth_lens=None)
-    return {role: topic for role, topic in chosen.items() if topic and topic in topics}, driver
+    driver = DRIVERS.get(matching_preset(color, depth, settings.driver) or "", UNKNOWN_DRIVER)
+    existing = {role: topic for role, topic in chosen.items() if topic in topics}
+    return Camera("_".join(dict.fromkeys(_owner(color))) or settings.name, existing, driver)
+
+
+def find_cameras(topics: Mapping[str, str], encodings: Mapping[str, str], settings: CameraSettings) -> list[Camera]:
+    """Every RGB-D camera that the settings allow; failing that, every colour camera.
+
+    `topics` has every name and type, and `encodings` those of the images that have been heard.
+    """
+    images = image_topics(topics)
+    heard = {base_topic(topic): encodings[topic] for topic in images[::-1] if encodings.get(topic)}
+    roles = {topic: role_of(topic, heard.get(base_topic(topic), "")) for topic in images}
+    colors = [topic for topic in images if roles[topic] == COLOR]
+    depths = [topic for topic in images if roles[topic] == DEPTH]
+    wanted_colors = _named(settings.color_topic, images) if settings.color_topic else []
+    wanted_depths = []
+    if settings.depth_topic not in ("", "none"):
+        wanted_depths = _named(settings.depth_topic, images)
+    pairs = _pairs(sorted({*colors, *wanted_colors}), wanted_depths or depths)
+    if not pairs:
+        raise InputError(f"there are no colour images; topics: {', '.join(list(topics)[:12]) or 'none'}")
+    if wanted_colors:
+        own = next(depths for colors, depths in pairs if wanted_colors[0] in colors)
+        pairs = [(wanted_colors, wanted_depths or own)]
+    pairs = [pair for pair in pairs if pair[1]] or pairs
+    if settings.depth_topic == "none":
+        pairs = [(colors, []) for colors, _ in pairs]
+    cameras = [_camera(colors, depths, topics, settings) for colors, depths in pairs]
+    return sorted(cameras, key=lambda camera: camera.driver is not DRIVERS.get(settings.driver))

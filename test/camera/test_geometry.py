@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from reid_ros.camera.floor import FloorFinder
-from reid_ros.camera.frame import Frame, Intrinsics
+from reid_ros.camera.frame import Frame, Intrinsics, beside
 from reid_ros.camera.registration import reproject
 from reid_ros.camera.scene import Scene
 from reid_ros.streams.drivers import KINECT_COLOR, KINECT_DEPTH
@@ -16,7 +16,7 @@ def test_a_near_point_lands_where_the_pinhole_model_puts_it_and_hides_the_wall(c
     depth = np.full((480, 640), 6000, np.uint16)
     depth[98:103, column - 2 : column + 3] = 2000
     x, y = (column - DEPTH.cx) * 2 / DEPTH.fx + offset, (100 - DEPTH.cy) * 2 / DEPTH.fy
-    found = np.argwhere(reproject(depth, DEPTH, COLOR, (640, 480), offset) == 2000).mean(0)
+    found = np.argwhere(reproject(depth, DEPTH, COLOR, (640, 480), beside(offset)) == 2000).mean(0)
     assert found == pytest.approx([COLOR.fy * y / 2 + COLOR.cy, COLOR.fx * x / 2 + COLOR.cx], abs=1)
 
 

@@ -99,7 +99,7 @@ def test_ranking(cli, crops, tmp_path):
     found = json.loads(
         cli("evaluate", "ranking", crops, "--compare", "--json", "--splits", 2, "--plot", tmp_path / "p.svg")[1]
     )
-    assert (found["rank1"], len(found["descriptors"]), len(found["similarity"])) == (1, 41 + 3, 5)
+    assert (found["rank1"], len(found["descriptors"]), len(found["similarity"])) == (1, 41 + 15 + 3, 5)
     assert sum(found["weights"]["cascade_color"].values()) == pytest.approx(1, abs=1e-4)
     assert "cascade_color" in (tmp_path / "p.svg").read_text()
 

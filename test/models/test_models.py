@@ -5,10 +5,11 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
+from reid_ros.appearance.views import Crop
 from reid_ros.camera.scene import Scene
 from reid_ros.errors import InputError
-from reid_ros.methods import make_detector
-from reid_ros.models.loader import MODELS
+from reid_ros.methods import make_descriptor, make_detector
+from reid_ros.models.loader import MODELS, locate
 from reid_ros.pipeline import Pipeline
 from reid_ros.settings import Settings
 from test.scenes import Stage, clip
@@ -32,12 +33,15 @@ def test_the_bundled_models_are_small():
     assert sum(path.stat().st_size for path in MODELS.iterdir()) <= 10e6
 
 
-@pytest.mark.parametrize("layout", ["yolov8", "yolox"])
+@pytest.mark.parametrize("layout", ["yolov8", "yolox", "yolo26"])
 def test_each_output_layout_gives_boxes_in_the_colour_image(tmp_path, layout):
     rows = np.zeros((2100, 85))
     if layout == "yolov8":
         rows[7, :5], rows[9, :6] = (100, 120, 40, 80, 0.9), (200, 120, 40, 80, 0, 0.9)  # a person and a bicycle
         rows = rows[:, :84].T
+    elif layout == "yolo26":
+        rows = np.zeros((300, 6))
+        rows[:2] = (80, 80, 120, 160, 0.9, 0), (180, 80, 220, 160, 0.9, 1)
     else:
         rows[15 * 40 + 12, :6] = 0.5, 0, np.log(5), np.log(10), 1, 0.9  # row 15, column 12, at stride 8
     detect = make_detector(Settings.load(None, {"detector.model": constant_model(tmp_path / "m.onnx", rows[None])}))
@@ -61,6 +65,7 @@ def test_an_embedder_with_a_fixed_batch_from_the_hub_cache(tmp_path, monkeypatch
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     stage = Stage({"appearance.model": "hf://someone/reid/m.onnx"})
     assert stage.play(clip("red")) == [1] and stage.pipeline.observer.descriptor.name.startswith("embedding:")
+    assert locate(f"hf://someone/reid@{revision}/m.onnx") == locate("hf://someone/reid@main/m.onnx")
     with pytest.raises(InputError, match="cannot download"):
         Stage({"appearance.model": "hf://someone/reid/other.onnx"})
 
@@ -88,3 +93,28 @@ def test_a_wrong_model_is_refused_with_the_cause(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             Pipeline(Settings.load(None, {key: value}))
+
+
+def test_an_embedder_that_normalises_its_own_input_gives_what_its_twin_does(tmp_path):
+    pool = [
+        helper.make_node("AveragePool", ["ready"], ["pooled"], kernel_shape=[16, 32], strides=[16, 32]),
+        helper.make_node("Flatten", ["pooled"], ["out"]),
+    ]
+    numbers = {"mean": (123.675, 116.28, 103.53), "deviation": (58.395, 57.12, 57.375)}
+    constants = [numpy_helper.from_array(np.float32(v).reshape(3, 1, 1), k) for k, v in numbers.items()]
+    inside = [
+        helper.make_node("Sub", ["images", "mean"], ["x"]),
+        helper.make_node("Div", ["x", "deviation"], ["ready"]),
+    ]
+    outside = [helper.make_node("Identity", ["images"], ["ready"])]
+    views = []
+    for name, first in (("a.onnx", inside), ("b.onnx", outside)):
+        path = save(tmp_path / name, first + pool, (1, 3, 64, 32), constants)
+        descriptor = make_descriptor(Settings.load(None, {"appearance.model": path}))
+        views.append(descriptor.describe([Crop(clip("red")[16].color)]).flat())
+    assert views[0] == pytest.approx(views[1], abs=1e-3)
+
+
+def test_the_bundled_models_declare_no_operators_that_an_older_runtime_would_refuse():
+    for path in MODELS.glob("*.onnx"):
+        assert [(each.domain, each.version) for each in onnx.load(path).opset_import] == [("", 13)]

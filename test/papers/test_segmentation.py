@@ -14,9 +14,9 @@ from reid_ros.papers.mogelmose.hog import HogDetector
 from reid_ros.people.body import measure_all
 from reid_ros.people.detection import Detection
 from reid_ros.people.track import Track
-from test.scenes import clip
+from test.scenes import Stage, clip
 
-BOX, NOTHING = np.array([100.0, 40, 160, 160]), np.zeros((192, 256), bool)
+BOX = np.array([100.0, 40, 160, 160])
 
 
 def scene_of(depth):
@@ -41,17 +41,17 @@ def test_a_person_is_stable_when_four_seeds_agree(agreeing, stable):
     depth = np.zeros((192, 256))
     depth[60:75, 110:150] = 2000  # the top three seeds
     depth[75:83, 110:127] = 2000 * (agreeing == 4)
-    assert bool(FloodFill([], 0.1)(scene_of(depth), BOX, np.nan, NOTHING)) == stable
+    assert bool(FloodFill([], 0.1)(scene_of(depth), None, BOX, np.nan, [])) == stable
 
 
 @pytest.mark.parametrize("points", [[], [x for u in (60, 320, 580) for v in (330, 400, 440) for x in (u, v)]])
 def test_the_fill_does_not_spill_onto_the_floor(points):
     fill, scene = FloodFill(points, 0.15), Scene(clip("red")[16])
     box = np.array([190, 70, 400, 410]) * scene.scale
-    spilt = FloodFill([], 0.15)(scene, box, np.nan, NOTHING).mask.sum()
-    fill(Scene(clip("empty")[0]), box, np.nan, NOTHING)
-    scene.floor = FloorFinder().update(scene, 0)
-    assert 1500 < fill(scene, box, np.nan, NOTHING).mask.sum() < 0.75 * spilt
+    spilt = FloodFill([], 0.15)(scene, None, box, np.nan, []).mask.sum()
+    fill(Scene(clip("empty")[0]), None, box, np.nan, [])
+    floor = FloorFinder().update(scene, 0)
+    assert 1500 < fill(scene, floor, box, np.nan, []).mask.sum() < 0.75 * spilt
 
 
 def test_equation_5_height_to_border():
@@ -59,10 +59,10 @@ def test_equation_5_height_to_border():
     for top, millimetres in ((42, 2000), (52, 3000)):
         depth = np.zeros((192, 256))
         depth[top:160, 110:150] = millimetres
-        bodies += measure_all(scene_of(depth), [Detection(BOX, 1.0)], FloodFill([], 0.1), NOTHING.copy())
-    track = Track(1, bodies[0], 0, None)
-    track.update(bodies[1], 1, None, detected=True)
-    assert track.height_by("border") == pytest.approx((150 * 2 + 140 * 3) / 2 / 200)
+        bodies += measure_all(scene_of(depth), None, [Detection(BOX, 1.0)], FloodFill([], 0.1))
+    track = Track(1, bodies[0], 0)
+    track.update(bodies[1], 1, detected=True)
+    assert track.border_height == pytest.approx((150 * 2 + 140 * 3) / 2 / 200)
 
 
 def test_background_subtraction_keeps_what_is_over_twice_as_tall_as_wide():
@@ -78,3 +78,10 @@ def test_background_subtraction_keeps_what_is_over_twice_as_tall_as_wide():
 def test_hog_finds_someone_walking():
     boxes = [d.box for frame in clip("red")[12:20:2] for d in HogDetector()(Scene(frame), 0.5)]
     assert any(abs(box[1] - 80) < 40 and abs(box[3] - 400) < 40 for box in boxes)
+
+
+def test_a_detection_that_fails_the_seed_test_is_not_tracked():
+    stage = Stage({"segmenter.method": "flood"})
+    stage.play(replace(frame, depth=frame.depth * 0) for frame in clip("red")[12:20])
+    assert not stage.people
+    assert stage.play(clip("red")[12:20]) == [1]

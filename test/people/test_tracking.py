@@ -1,4 +1,4 @@
-"""The motion model, association, and the camera's own turning."""
+"""The motion model, association and the tracker."""
 
 from dataclasses import replace
 
@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reid_ros.camera.change import ChangeMeter
+from reid_ros.camera.odometry import Move
 from reid_ros.camera.scene import Scene
 from reid_ros.people.association import associate, motion_costs
 from reid_ros.people.body import Body
 from reid_ros.people.motion import SPEED, Spread
+from reid_ros.people.segmentation import depth_slab
 from reid_ros.people.track import Track
+from reid_ros.people.tracker import Tracker
 from test.scenes import clip
 
 seconds = st.floats(1e-3, 5)
@@ -23,9 +25,9 @@ def body(x):
 
 
 def walker(track_id, start, speed):
-    track = Track(track_id, body(start), 0.0, None)
+    track = Track(track_id, body(start), 0.0)
     for step in range(1, 11):
-        track.update(body(start + speed * step / 10), step / 10, None, detected=True)
+        track.update(body(start + speed * step / 10), step / 10, detected=True)
     return track
 
 
@@ -57,9 +59,44 @@ def test_nobody_crosses_the_room_in_a_frame():
     assert pair([walker(1, 20, 0)], [body(540)], 1.1, lambda *_: np.full((1, 1), 9.0)) == []
 
 
-def test_the_cameras_turn_is_read_from_the_room():
-    meter, frame, boxes = ChangeMeter(), clip("red")[16], [np.array([200.0, 50, 420, 420])]
-    meter.update(Scene(frame), boxes)
-    assert meter.update(Scene(frame), boxes).steady
-    turned = meter.update(Scene(replace(frame, color=np.roll(frame.color, 25, 1))), boxes)
-    assert turned.shift == pytest.approx([25, 0], abs=3)
+def keyframe(tracker, bodies, now):
+    return tracker.update(
+        Scene(clip("red")[16]),
+        bodies,
+        change=None,
+        likeness=lambda t, i: np.zeros((len(t), len(i))),
+        threshold=0.5,
+        now=now,
+    )
+
+
+def test_a_weak_detection_continues_a_track_and_starts_none():
+    tracker = Tracker(depth_slab)
+    assert keyframe(tracker, [body(280), replace(body(30), score=0.4)], 0.0) == {1: 0}
+    assert keyframe(tracker, [replace(body(285), score=0.4)], 0.1) == {1: 0}
+
+
+def test_a_hidden_track_ends_after_its_timeout_and_one_on_trial_sooner():
+    tracker = Tracker(depth_slab)
+    keyframe(tracker, [body(280), replace(body(480), score=0.52)], 0.0)
+    left = []
+    for now in (0.2, 0.4, 3.1):
+        tracker.retire(now, timeout=3.0, trial=0.3)
+        left.append([track.id for track in tracker.tracks])
+    assert left == [[1, 2], [1], []]
+
+
+def test_whoever_walks_out_of_the_image_has_left_and_whoever_the_camera_swings_past_has_not():
+    view = Scene(clip("red")[16]).view
+    track = walker(1, 100, -100)
+    assert track.leaving(view) and not walker(2, 100, 100).leaving(view)
+    track.carry(view, Move(np.array([0, -0.1, 0])))
+    assert not track.leaving(view)
+
+
+@given(st.floats(-0.3, 0.3), st.floats(-0.5, 0.5))
+def test_a_move_and_its_opposite_leave_a_box_about_where_it_was(yaw, forward):
+    view = Scene(clip("red")[16]).view
+    state = np.array([280.0, 100, 360, 380, 3])
+    for move in (Move(np.array([0, yaw, 0])), Move(np.zeros(3), np.array([0, 0, forward]))):
+        assert move.part(-1).carry(view, move.carry(view, state)) == pytest.approx(state, rel=0.01)

@@ -16,7 +16,9 @@ from benchmarks.scenes import DEMO, registered
 from reid_ros.outputs.annotate import annotated
 from reid_ros.ros.imitation import as_published
 from reid_ros.ros.messages import image_message
+from reid_ros.session import Result
 from reid_ros.streams.drivers import DRIVERS
+from reid_ros.streams.stream import Capture
 from test.scenes import Stage, clip
 
 # As each driver's source has them: colour and depth topics and encodings, and the camera_info topics.
@@ -32,6 +34,18 @@ PUBLISHED = {
     "camera/color/camera_info camera/depth/camera_info",
     "openni2": "camera/rgb/image_raw rgb8 camera/depth/image_raw 16UC1 camera/rgb/camera_info camera/depth/camera_info",
     "gazebo": "rgbd_camera/image rgb8 rgbd_camera/depth_image 32FC1 rgbd_camera/camera_info",
+    "oak": "oak/rgb/image_raw bgr8 oak/stereo/image_raw 16UC1 oak/rgb/camera_info oak/stereo/camera_info",
+    "turtlebot4": "oakd/rgb/preview/image_raw bgr8 oakd/stereo/image_raw 16UC1 "
+    "oakd/rgb/preview/camera_info oakd/stereo/camera_info",
+    "zed": "zed/zed_node/rgb/color/rect/image bgra8 zed/zed_node/depth/depth_registered 32FC1 "
+    "zed/zed_node/rgb/color/rect/camera_info zed/zed_node/depth/camera_info",
+    "stretch": "camera/color/image_raw rgb8 camera/aligned_depth_to_color/image_raw 16UC1 "
+    "camera/color/camera_info camera/aligned_depth_to_color/camera_info",
+    "tiago": "head_front_camera/rgb/image_raw rgb8 head_front_camera/depth/image_raw 16UC1 "
+    "head_front_camera/rgb/camera_info head_front_camera/depth/camera_info",
+    "hsr": "head_rgbd_sensor/rgb/image_rect_color rgb8 "
+    "head_rgbd_sensor/depth_registered/image_rect_raw 16UC1 "
+    "head_rgbd_sensor/rgb/camera_info head_rgbd_sensor/depth_registered/camera_info",
 }
 
 
@@ -59,7 +73,7 @@ def test_every_image_that_is_published_is_read_rightly_by_cv_bridge(bridge):
         assert np.array_equal(bridge.imgmsg_to_cv2(color, "rgb8"), frame.color)
         values = np.nan_to_num(bridge.imgmsg_to_cv2(depth), posinf=0) * (1000 if depth.encoding == "32FC1" else 1)
         assert np.array_equal(values.round(), frame.depth)
-    drawn = annotated(frame.color, Stage().step(frame))
+    drawn = annotated(Result(Capture(frame, 1, 0.0), Stage().step(frame), [], []))
     assert (drawn != frame.color).any() and isinstance(image_message(drawn, "rgb8", Header()).data, array)
     assert np.array_equal(bridge.imgmsg_to_cv2(image_message(drawn, "rgb8", Header()), "bgr8"), drawn[..., ::-1])
 

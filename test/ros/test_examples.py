@@ -31,13 +31,34 @@ def test_the_greeter_and_the_follower(robot):
     robot.until(lambda: robot.heard["drive"] and robot.node.count_subscribers("/reid/identity") == 2)
     robot.connect()
     robot.play(clip("red")[::2])
+    robot.play(clip("empty") * 14)
     robot.call(NamePerson, "/reid/name_person", person_id=1, name="Ada")
-    robot.play(clip("empty") * 14 + clip("yellow")[::2])
+    robot.play(clip("yellow"))
     assert not any(command.linear.x for command in robot.heard["drive"])
     robot.play(clip("red")[:12])
     robot.until(lambda: any(c.linear.x > 0 and c.angular.z > 0 for c in robot.heard["drive"]))  # she is to the left
     robot.until(lambda: robot.heard["drive"][-1].linear.x == 0 and "Welcome back, Ada!" in robot.log.read_text())
     assert [robot.interrupt(example) for example in examples] == [0, 0]
+
+
+def test_the_follower_keeps_up_with_the_operator_through_a_turn_and_a_crossing(robot, tmp_path):
+    command = [sys.executable, "-m", "demo.follow", "--seconds", "14", "--video", tmp_path / "follow.mp4"]
+    out = subprocess.check_output(command, text=True, timeout=180, cwd=ROOT)
+    assert re.search(r"ends behind the operator, who walked [4-9] m.* at most 0\.[0-5] s", out), out
+    assert cv2.VideoCapture(str(tmp_path / "follow.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) > 100
+
+
+def test_the_receptionist_meets_someone_and_finds_them_among_others(robot):
+    def ask(task, frame):
+        process = robot.run(sys.executable, ROOT / "examples/receptionist.py", task, "Ada", "King")
+        robot.until(lambda: process.poll() is not None, lambda: robot.send(frame))
+        return robot.log.read_text().splitlines()[-1]
+
+    robot.start()
+    robot.connect()
+    assert ask("meet", clip("red")[16]) == "Welcome, Ada King."
+    robot.play(clip("empty") * 8 + clip("both_back")[:22])
+    assert re.fullmatch(r"Ada King is 3\.\d m ahead and 0\.\d m to the right\.", ask("find", clip("both_back")[22]))
 
 
 def test_the_viewer(robot, bridge, tmp_path):

@@ -178,26 +178,3 @@ def test_a_slow_node_drops_frames_counts_them_and_stays_current(robot):
     robot.until(lambda: robot.heard["identity"], lambda: robot.send(clip("empty")[0]))
     values = {item.key: item.value for item in robot.diagnosis("").values}
     assert int(values["frames dropped"]) > 10
-
-
-def test_a_target_frame_needs_tf2_or_uses_it(robot):
-    try:
-        from tf2_ros import StaticTransformBroadcaster, TransformStamped
-    except ImportError:
-        assert robot.start(target_frame="map").wait(60) == 1 and "needs the tf2_ros package" in robot.log.read_text()
-        pytest.skip("tf2_ros is not installed, so only the refusal was tested")
-    robot.start(target_frame="map")
-    robot.diagnosis("no transform from kinect_rgb to map", lambda: robot.send(clip("empty")[0]))
-    mount = TransformStamped(child_frame_id="kinect_rgb")
-    mount.header.frame_id, mount.transform.translation.x, turn = "map", 10.0, mount.transform.rotation
-    turn.x, turn.y, turn.z, turn.w = -0.5, 0.5, -0.5, 0.5
-    broadcaster = StaticTransformBroadcaster(robot.node)
-    broadcaster.sendTransform(mount)
-    robot.connect()
-    assert robot.play(clip("red")[:20]) == [1]
-    (person,) = robot.heard["people"][-1].people
-    assert (
-        person.header.frame_id == "map"
-        and person.position.x == pytest.approx(13.0, abs=0.15)
-        and person.velocity.y < -0.8
-    )

@@ -164,3 +164,24 @@ def test_damage_gives_an_image_or_a_clear_error(codec, place, junk):
     data[place : place + len(junk)] = junk
     with suppress(InputError):
         assert decode_depth(compressed(bytes(data), f"16UC1; compressedDepth {codec}")).dtype == np.uint16
+
+
+@pytest.mark.parametrize("encoding", ["nv12", "nv21"])
+@pytest.mark.parametrize("counts_colour_rows", [False, True])
+def test_planar_colour(encoding, counts_colour_rows):
+    rgb = np.full((32, 48, 3), (200, 90, 40), np.uint8)
+    planes = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)
+    chroma = planes[32:].reshape(2, -1)[:: 1 if encoding == "nv12" else -1].T
+    message = image(np.vstack([planes[:32], chroma.reshape(16, 48)]), encoding)
+    message.height = 48 if counts_colour_rows else 32
+    assert np.abs(decode_color(message).astype(int) - rgb).max() <= 3
+
+
+@pytest.mark.parametrize(("encoding", "gain"), [("8UC1", 1), ("mono16", 257), ("mono16", 16)])
+def test_grey_of_any_depth(encoding, gain):
+    grey = np.tile(np.arange(256, dtype=np.uint8 if gain == 1 else np.uint16), (16, 1))
+    assert np.abs(decode_color(image(grey * gain, encoding))[..., 1].astype(int) - grey).max() <= 1
+
+
+def test_depth_in_quarter_millimetres():
+    assert (decode_depth(image(np.full((16, 16), 8000, np.uint16), "16UC1"), 0.00025) == 2000).all()

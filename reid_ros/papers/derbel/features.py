@@ -11,8 +11,8 @@ from reid_ros.appearance.views import Crop
 from reid_ros.papers.bhattacharyya import bhattacharyya
 from reid_ros.papers.color_histogram import color_histogram
 from reid_ros.papers.derbel import shape, texture
-from reid_ros.papers.derbel.regional import band_histograms, regional_distance
-from reid_ros.papers.derbel.spatiogram import band_spatiograms, banded_distance
+from reid_ros.papers.derbel.regional import band_channel_histograms, band_histograms, regional_distance
+from reid_ros.papers.derbel.spatiogram import band_spatiograms, banded_distance, spatiogram, spatiogram_distance
 
 SIZE = (48, 128)
 GREY = 110.0
@@ -50,12 +50,23 @@ COLOR_KINDS = {
     "spatiogram": (band_spatiograms, banded_distance),
     "regional": (band_histograms, regional_distance),
 }
+LITERAL_KINDS = {
+    "literalregional": (band_channel_histograms, regional_distance, (16, 32)),
+    "literalspatiogram": (spatiogram, spatiogram_distance, BINS),
+}
 FEATURES: dict[str, Feature] = {
     **{
         f"{kind}_{space}_{bins}": Feature(partial(extract, space=space, bins=bins), distance)
         for kind, (extract, distance) in COLOR_KINDS.items()
         for space in ("rgb", "hsv", "ycbcr")
         for bins in (JOINT_BINS if kind == "regional" else BINS)
+    },
+    # As the paper has them: bins in each channel alone, and one spatiogram of the whole person.
+    **{
+        f"{kind}_{space}_{bins}": Feature(partial(extract, space=space, bins=bins), distance)
+        for kind, (extract, distance, sizes) in LITERAL_KINDS.items()
+        for space in ("rgb", "hsv", "ycbcr")
+        for bins in sizes
     },
     **{f"cooccurrence_{bins}": Feature(partial(texture.cooccurrence, bins=bins)) for bins in BINS},
     **{

@@ -6,7 +6,7 @@ The paper's "Bhattacharyya distance" is the coefficient, 1 for a perfect match: 
 import numpy as np
 
 from reid_ros.papers.bhattacharyya import coefficient, normalised
-from reid_ros.papers.color_histogram import bin_numbers
+from reid_ros.papers.color_histogram import bin_numbers, color_histogram
 
 BANDS = 4
 INTER_WEIGHT = INTRA_WEIGHT = 0.5
@@ -20,6 +20,11 @@ def band_histograms(image: np.ndarray, mask: np.ndarray, space: str, bins: int) 
     """Of the quantised colours: `bins` levels in each channel, so bins³ colours."""
     colors = [(bin_numbers(*band, space, bins) % bins) @ [bins**2, bins, 1] for band in bands(image, mask)]
     return np.concatenate([np.bincount(band, minlength=bins**3) / max(len(band), 1) for band in colors])
+
+
+def band_channel_histograms(image: np.ndarray, mask: np.ndarray, space: str, bins: int) -> np.ndarray:
+    """Of each channel alone, with `bins` levels."""
+    return np.concatenate([color_histogram(*band, space, bins) for band in bands(image, mask)])
 
 
 def intra(people: np.ndarray) -> np.ndarray:

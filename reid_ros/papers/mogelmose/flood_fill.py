@@ -1,8 +1,11 @@
 """Møgelmose 2015, section 3.1: segmentation by flood fill in depth, with the floor removed."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
+from reid_ros.camera.floor import Floor
 from reid_ros.camera.scene import Scene
 from reid_ros.errors import InputError
 from reid_ros.people.boxes import window
@@ -40,7 +43,7 @@ class FloodFill:
         self._points, self._tolerance = np.reshape(floor_points, (-1, 2)), tolerance
         self._farthest = np.zeros(len(self._points))
 
-    def _floor(self, scene: Scene) -> np.ndarray | None:
+    def _floor(self, scene: Scene, floor: Floor | None) -> np.ndarray | None:
         if len(self._points):
             if not ((self._points >= 0) & (self._points < scene.bounds[:2])).all():
                 raise InputError(
@@ -49,23 +52,24 @@ class FloodFill:
             x, y = (self._points * scene.scale[:2]).astype(int).T
             # Someone may be standing in front of a marked point.
             z = self._farthest = np.maximum(self._farthest, scene.depth[y, x])
-        elif scene.floor:
+        elif floor:
             sparse = np.s_[::4, ::4]
-            near = (np.abs(scene.along(scene.floor.up, sparse) + scene.floor.height) < 0.04) & (
-                scene.depth[sparse] < FITTED_WITHIN
-            )
+            level = np.abs(scene.along(floor.up, sparse) + floor.height) < 0.04
+            near = level & (scene.depth[sparse] < FITTED_WITHIN)
             y, x = 4 * np.array(np.nonzero(near))
             z = scene.depth[y, x]
         else:
             return None
         return fit_floor(x[z > 0], y[z > 0], z[z > 0]) if np.count_nonzero(z) >= 6 else None
 
-    def __call__(self, scene: Scene, box: np.ndarray, guess: float, taken: np.ndarray) -> Silhouette | None:
+    def __call__(
+        self, scene: Scene, floor: Floor | None, box: np.ndarray, guess: float, nearer: Sequence[Silhouette]
+    ) -> Silhouette | None:
         rows, columns = area = window(box, scene.size, MARGIN)
         depth = scene.depth[area].copy()
-        if (floor := self._floor(scene)) is not None:
+        if (surface := self._floor(scene, floor)) is not None:
             y, x = np.mgrid[rows, columns]
-            depth[on_floor(floor, x, y, depth, self._tolerance)] = 0
+            depth[on_floor(surface, x, y, depth, self._tolerance)] = 0
         x, y = (seed_points(box) - (columns.start, rows.start)).astype(int).clip(0, np.array(depth.shape[::-1]) - 1).T
         for seed in zip(x.tolist(), y.tolist(), strict=True):
             if depth[seed[::-1]]:

@@ -18,8 +18,8 @@ class HogDetector:
         self._hog.setSVMDetector(cv2.HOGDescriptor_getDefaultPeopleDetector())
 
     def __call__(self, scene: Scene, threshold: float) -> list[Detection]:
-        scale = min(1.0, HOG_ROWS / len(scene.frame.color))
-        image = cv2.resize(scene.frame.color, None, fx=scale, fy=scale)
+        scale = min(1.0, HOG_ROWS / len(scene.image))
+        image = cv2.resize(scene.image, None, fx=scale, fy=scale)
         if image.shape[0] < self._hog.winSize[1] or image.shape[1] < self._hog.winSize[0]:
             return []
         windows, margins = self._hog.detectMultiScale(image, winStride=(8, 8), padding=(16, 16), scale=1.08)
