@@ -61,9 +61,9 @@ def find(node: Node, name: str) -> str:
 
 
 if __name__ == "__main__":
-    _, task, *words = [*remove_ros_args(sys.argv), ""]
-    if task not in ("meet", "find") or not any(words):
+    task, _, name = " ".join(remove_ros_args(sys.argv)[1:]).partition(" ")
+    if task not in ("meet", "find") or not name:
         sys.exit(__doc__)
     rclpy.init()
     job = meet if task == "meet" else find
-    print(job(rclpy.create_node("receptionist"), " ".join(words).strip()), flush=True)
+    print(job(rclpy.create_node("receptionist"), name), flush=True)

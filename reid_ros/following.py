@@ -84,20 +84,20 @@ class Following:
         self._located = None
         self._lock = None
         if chosen:
-            identity = {"person_id": chosen.person_id, "uuid": chosen.uuid, "name": chosen.name}
             unseen = Person(track_id=0, person_id=None, status=Status.REIDENTIFIED)
-            self._person = replace(self.last_seen.get(chosen.person_id, unseen), **identity)
+            self._person = _as(chosen, self.last_seen.get(chosen.person_id, unseen))
             self._seen = now - chosen.unseen
             for person in self.in_view:
                 if person.track_id == wish.track_id or person.person_id == chosen.person_id:
                     self._lock = (person.track_id, person.splits)
-                    self._see(replace(person, **identity), now)
+                    self._see(_as(chosen, person), now)
         self.target = self._target(now, visible=bool(self._lock))
 
     def update(self, people: Sequence[Person], events: Sequence[Event], now: float) -> None:
         """Takes a frame's people, or none if time has passed without a frame."""
         if people != self.in_view:
-            self.last_seen.update({each.person_id: each for each in people if each.person_id})
+            for person in people:
+                self._remember(person)
         self.in_view = people
         merges = Merges(events)
         if events:
@@ -112,6 +112,13 @@ class Following:
             self._lock = (found.track_id, found.splits)
             self._see(found, now)
         self.target = self._target(now, visible=bool(found))
+
+    def _remember(self, person: Person) -> None:
+        """The last sliver of someone has no position, and must not replace the one before it."""
+        if person.person_id:
+            before = self.last_seen.get(person.person_id)
+            if person.located or not before or before.track_id != person.track_id:
+                self.last_seen[person.person_id] = person
 
     def _take_events(self, events: Sequence[Event], merges: Merges) -> None:
         for event in (event for event in events if event.removes):
@@ -151,6 +158,10 @@ class Following:
             predicted = _predicted(person, last, ahead) if ahead <= 2 * HIDDEN_FOR else person
             return Target(TargetState.HIDDEN, predicted, unseen)
         return Target(TargetState.LOST, replace(person, position=last.position), unseen)
+
+
+def _as(chosen: Chosen, person: Person) -> Person:
+    return replace(person, person_id=chosen.person_id, uuid=chosen.uuid, name=chosen.name)
 
 
 def _predicted(person: Person, last: Person, seconds: float) -> Person:

@@ -22,7 +22,7 @@ USUAL_DISTANCE = 3.0  # metres, of a typical pixel indoors
 SIZE_SLACK = 2.3  # the factors by which those can be off under a right unit
 DISTANCE_SLACK = 3.0
 SURELY_A_PERSON = 0.7
-UNITS = (0.0001, 0.0002, 0.00025, 0.001, 0.01)  # metres, that drivers are known to use
+UNITS = (0.0001, 0.00025, 0.001, 0.01)  # metres, that drivers are known to use
 
 
 def survey(frames: Sequence[Frame], settings: Settings) -> tuple[dict[str, Any], list[str]]:
@@ -40,7 +40,7 @@ def survey(frames: Sequence[Frame], settings: Settings) -> tuple[dict[str, Any],
     detect = methods.make_detector(bundled)
     found["rotation"] = _rotation(frames, bundled, detect)
     given = settings.camera.rotation
-    roll = found["rotation"] or 0 if given == "auto" else int(given)
+    roll = (found["rotation"] or 0) if given == "auto" else int(given)
     problems = []
     if found["rotation"] not in (None, roll):
         problems.append(f"camera.rotation is {given}, but people stand upright at {found['rotation']}")
@@ -48,7 +48,7 @@ def survey(frames: Sequence[Frame], settings: Settings) -> tuple[dict[str, Any],
     if not scenes:
         return found, problems
     found["registered"] = not scenes[-1].frame.depth_intrinsics
-    found["depth_known"] = float(np.mean(scenes[-1].frame.depth > 0))
+    found["depth_known"] = float(np.mean(np.asarray(scenes[-1].frame.depth) > 0))
     if floor := _floor(scenes):
         found["camera_height"] = floor.height
         found["camera_pitch"] = float(np.degrees(np.arcsin(-floor.up[2])))

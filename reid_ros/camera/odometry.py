@@ -115,6 +115,8 @@ def _attempts(view: View, change: Change, expected: np.ndarray) -> Iterator[tupl
     corners = _corners(change.before, change.room.view(np.uint8))
     yield corners, np.array([expected[1] * view.lens.fx, -expected[0] * view.lens.fy]) / 2
     if change.steady:
+        if expected.any():  # it may have stopped short
+            yield corners, np.zeros(2)
         return
     # Corners can be followed only a little way. A sharp turn shows in the whole picture.
     window = cv2.createHanningWindow(change.room.shape[::-1], cv2.CV_32F)

@@ -44,7 +44,7 @@ class Registration:
         if self._gain is not None:
             turned = cv2.multiply(turned, self._gain, dtype=cv2.CV_16U)
         if self._further:
-            turned = cv2.add(turned, self._further, mask=(turned > 0).view(np.uint8))
+            turned = cv2.add(turned, self._further, dst=turned, mask=(turned > 0).view(np.uint8))
         return self._displaced(turned, shift) if any(self._moves) or any(shift) else turned
 
     def _displaced(self, depth: np.ndarray, shift: tuple[float, float]) -> np.ndarray:

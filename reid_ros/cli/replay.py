@@ -124,7 +124,7 @@ def _open(sources: Sequence[Path], settings: Settings) -> dict[str, "Recording"]
 def _check(recordings: Mapping[str, "Recording"], outputs: Mapping[str, Path | None]) -> None:
     from reid_ros.outputs.writers import path_for
 
-    paths = []
+    paths: list[Path | None] = []
     for name, path in outputs.items():
         split = path and name in ONE_CAMERA_EACH and len(recordings) > 1
         paths += [path_for(path, camera) for camera in recordings] if path and split else [path]
@@ -148,7 +148,7 @@ def _writers(cameras: list[str], title: str, identifier: "Identifier") -> dict[s
 
         return Report(path, title, identifier.likely_duplicates)
 
-    single = (VideoWriter, writers.MotWriter, writers.JsonLinesWriter)
+    single: list[Callable[[Path], Writer]] = [VideoWriter, writers.MotWriter, writers.JsonLinesWriter]
     kinds: dict[str, Callable[[Path], Writer]] = {"visits": VisitLog, "bag_out": bag}
     for name, kind in zip(ONE_CAMERA_EACH, single, strict=True):
         kinds[name] = partial(writers.PerCamera, kind, cameras) if len(cameras) > 1 else kind

@@ -88,12 +88,11 @@ class Bag(Recording):
         return message
 
     def _add_viewer_transforms(self, transforms: Transforms) -> None:
-        """Each takes points from the device's own frame to a stream's."""
-        frames = [_viewer_frame(self.camera.topics.get(role, "")) for role in (COLOR, DEPTH)]
-        # The device's frame is its depth camera's.
-        if all(frames) and f"{frames[0]}/tf/0" in self._reader.topics:
-            transform = self._reader.first(f"{frames[0]}/tf/0")
-            transforms.join(*frames, static=True).add(0.0, transform)
+        """A stream's takes points to it from the device's frame, which is its depth camera's."""
+        color = _viewer_frame(self.camera.topics[COLOR])
+        depth = _viewer_frame(self.camera.topics.get(DEPTH, ""))
+        if color and depth and f"{color}/tf/0" in self._reader.topics:
+            transforms.join(color, depth, static=True).add(0.0, self._reader.first(f"{color}/tf/0"))
 
     def undecoded(self) -> Iterator[Callable[[], Capture]]:
         stream = CameraStream(self.camera, self.settings)

@@ -95,6 +95,6 @@ class BagReader:
             if kind != IMAGE or not VIEWER_STREAM.search(topic):
                 raise
         # Newer releases of RealSense Viewer add the metres in a unit of depth to every image.
-        image = self._types.deserialize_ros1(data[:-4], kind)
+        image: Any = self._types.deserialize_ros1(data[:-4], kind)
         (image.depth_units,) = struct.unpack("<f", data[-4:])
         return image

@@ -51,7 +51,7 @@ class GalleryNode(ManagedNode):
         self.built.callback(identifier.close)
         self._hub = Hub(identifier, descriptor)
         self._time = self.steady()
-        self._services = self.built.enter_context(closing(GalleryServices(self, identifier)))
+        self._gallery_services = self.built.enter_context(closing(GalleryServices(self, identifier)))
         for service in (
             self.create_service(ChooseTarget, "~/choose_target", self._choose),
             self.create_service(FindPeople, "~/find_people", self._find),
@@ -76,7 +76,7 @@ class GalleryNode(ManagedNode):
             self._events.publish(MESSAGES.event(event, header))
         if self._log:
             self._log.add([], events)
-        self._services.roster.tick()
+        self._gallery_services.roster.tick()
 
     def health(self) -> tuple[list[Fault], dict[str, object]]:
         identifier = self._hub.identifier

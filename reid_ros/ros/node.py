@@ -46,10 +46,10 @@ class ReidNode(ManagedNode):
         namer = partial(GalleryLink, self) if settings.gallery.node else own_gallery
         pipeline = self.built.enter_context(closing(Pipeline(settings, namer)))
         self._session = Session(pipeline)
-        self._services = None
+        self._gallery_services = None
         if isinstance(pipeline.identifier, Identifier):
             services = GalleryServices(self, pipeline.identifier)
-            self._services = self.built.enter_context(closing(services))
+            self._gallery_services = self.built.enter_context(closing(services))
         self.built.enter_context(self._follow.serving(pipeline))
 
     def start(self) -> None:
@@ -70,8 +70,8 @@ class ReidNode(ManagedNode):
         if self.active:
             self._feed.tick()
         self._follow.tick()
-        if self._services:
-            self._services.roster.tick()
+        if self._gallery_services:
+            self._gallery_services.roster.tick()
         # If the worker has the pipeline then frames are flowing, and there is nothing to do.
         if self.lock.acquire(blocking=False):
             try:

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 
 from reid_ros.errors import InputError
 from reid_ros.settings import CameraSettings
@@ -123,6 +123,11 @@ def _by_owner(topics: Iterable[str]) -> dict[tuple[str, ...], list[str]]:
     return dict(owned)
 
 
+def _words_in_common(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    """At their starts."""
+    return len(list(takewhile(bool, map(str.__eq__, one, other))))
+
+
 def _pairs(colors: list[str], depths: list[str]) -> list[tuple[list[str], list[str]]]:
     """Each camera's colour topics and depth topics. Those with depth come first."""
     color_of = _by_owner(colors)
@@ -130,7 +135,7 @@ def _pairs(colors: list[str], depths: list[str]) -> list[tuple[list[str], list[s
     partners = {owner: owner for owner in color_of if owner in depth_of}
     if not partners:  # unusual names: each depth goes to the colour whose name begins most like it
         for owner in depth_of if color_of else ():
-            nearest = max(color_of, key=lambda other: len(commonprefix([owner, other])))
+            nearest = max(color_of, key=lambda other: _words_in_common(owner, other))
             partners.setdefault(nearest, owner)
     pairs = [(color_of[owner], depth_of[partner]) for owner, partner in partners.items()]
     return pairs + [(topics, []) for owner, topics in color_of.items() if owner not in partners]

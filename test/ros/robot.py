@@ -1,5 +1,6 @@
 """The rest of a robot: starts real nodes as processes, plays a camera to them, and listens over DDS."""
 
+import os
 import signal
 import subprocess
 import time
@@ -16,7 +17,7 @@ from reid_ros.ros.imitation import as_published
 from reid_ros.streams.drivers import DRIVERS
 from test.scenes import RATE, clip
 
-PATIENCE = 40
+PATIENCE = float(os.environ.get("REID_ROS_PATIENCE", 40))  # seconds
 
 
 class Robot(ExitStack):

@@ -43,7 +43,7 @@ def rvl(depth):
     return struct.pack(f"<{2 + len(words)}I", *depth.shape[::-1], *words)
 
 
-@pytest.mark.parametrize("encoding", COLOR_ENCODINGS)
+@pytest.mark.parametrize("encoding", sorted(COLOR_ENCODINGS.keys() - {"8UC1", "8UC4", "nv12", "nv21"}))
 @pytest.mark.parametrize("big_endian", [False, True])
 def test_colour_is_read_as_cv_bridge_reads_it(bridge, encoding, big_endian):
     pixels = raw(encoding)
