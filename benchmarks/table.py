@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.reference_tools import CASTS, Reference, Visit
+from benchmarks import following, mountings
 from reid_ros.evaluation.datasets import load_passes
 from reid_ros.evaluation.passes import run_passes
 from reid_ros.evaluation.training_sets import Learner, described
@@ -25,6 +26,7 @@ from reid_ros.settings import Settings
 ROOMS = ("office_crowd", "classroom_file", "hallway", "lab_door")
 CROWDS = ("pavement", "shop_front", "square", "pets2009")
 CHANGES = ("none", "warm_jump", "blue_jump", "dim_jump", "bright_jump", "flicker", "backlight")
+MOUNTINGS = ("none", "upside_down", "sideways", "roll30", "spin", "fisheye")
 EVERY = {"office_crowd": 3, "classroom_file": 1, "hallway": 1}  # frames, of which a changed copy keeps one
 Figures = dict[str, float]
 Method = Callable[[Path], Path]  # from a recording to its MOTChallenge result
@@ -148,9 +150,31 @@ class Table:
                 self._tracking(self.judge.reference.perturbed(kind, name, every))
             self._tracking(self.judge.reference.perturbed("none", name, 2))
 
+    def mountings(self) -> None:
+        """Cameras that are turned, that swing or distort, and whose calibration is off."""
+        reference = self.judge.reference
+        for name in ("office_crowd", "classroom_file"):
+            upright = mountings.heights(reference.perturbed("none", name, EVERY[name]), self.settings)
+            for kind in MOUNTINGS:
+                recording = reference.perturbed(kind, name, EVERY[name])
+                self._tracking(recording)
+                gap = mountings.largest_gap(upright, mountings.heights(recording, self.settings))
+                show("", {"reid_ros": {"largest change of height": gap}})
+        source = reference.recording("classroom_file")
+        for error in ((0, 0), (10, 0), (-10, 0), (0, 10), (7, -7)):
+            rows = mountings.miscalibrated(source, error, self.settings)
+            show(f"unregistered, {error} px off", {"reid_ros": reference.tool("score").score(source, rows)})
+
+    def following(self) -> None:
+        """The share of someone's labelled frames in which they are the visible target."""
+        for name, people in (("hallway", (1,)), ("lab_door", (1, 2, 3, 4))):
+            for person in people:
+                figures = following.follow(self.judge.reference.recording(name), person, self.settings)
+                show(f"following {person} in {name}", {"reid_ros": figures})
+
 
 def main() -> None:
-    parts = ["recordings", "visits", "passes", "traps", "changes"]
+    parts = ["recordings", "visits", "passes", "traps", "changes", "mountings", "following"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder with data/, models/ and tools/")
     parser.add_argument("--peer", metavar="PYTHON", help="an interpreter that has the peer's packages")

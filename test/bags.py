@@ -38,7 +38,7 @@ def png(array):
 
 
 def info(lens, array, frame_id, store=ROS2):
-    k = np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1]) if lens else np.zeros(9)
+    k = np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1], float) if lens else np.zeros(9)
     roi = make(store, "sensor_msgs/RegionOfInterest", 0, 0, 0, 0, False)
     model = "plumb_bob", np.zeros(5), k, np.zeros(9), np.zeros(12), 0, 0, roi
     return make(store, "sensor_msgs/CameraInfo", header(0, frame_id, store), *array.shape[:2], *model)
