@@ -156,7 +156,7 @@ class Pipeline:
         now = self._time.now
         if move := self._odometer.expect(scene, now - self._time.previous_frame, now):
             self._tracker.carry(scene.view, move)
-            self._floor.turn(move.rotation)
+            self._floor.turn(move.matrix)
 
     def _is_keyframe(self, frame: Frame) -> bool:
         return self._keyframes.due(
@@ -177,7 +177,7 @@ class Pipeline:
         change = self._change.update(scene, boxes)
         if move := self._odometer.correct(scene, change, now):
             self._tracker.correct(scene.view, move, now)
-            self._floor.turn(move.rotation)
+            self._floor.turn(move.matrix)
         floor = self._floor.update(scene, now) if detections else self.floor
         bodies = measure_all(scene, floor, detections, self._segment)
         bodies = [body for body in bodies if methods.accepts(self.settings, scene, body)]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import atan2, degrees, inf
 
-import cv2
 import numpy as np
 
 from reid_ros.camera.scene import Scene
@@ -106,9 +105,9 @@ class FloorFinder:
         self._seen = -inf
 
     def turn(self, rotation: np.ndarray) -> None:
-        """The room has turned by this rotation vector, as the camera sees it."""
+        """The room has turned by this matrix, as the camera sees it."""
         if self.floor:
-            self.floor = Floor(cv2.Rodrigues(rotation)[0] @ self.floor.up, self.floor.height)
+            self.floor = Floor(rotation @ self.floor.up, self.floor.height)
 
     def update(self, scene: Scene, now: float) -> Floor | None:
         """The floor, if it is in view or lately was."""

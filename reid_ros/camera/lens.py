@@ -76,7 +76,9 @@ class Intrinsics:
             radii = np.linalg.norm(offsets, axis=1, keepdims=True) + 1e-9
             slopes, landings = self._profile()
             plane = offsets / radii * np.interp(radii, landings, slopes)
-        return np.c_[plane, np.ones(len(plane))]
+        rays = np.ones((len(plane), 3))
+        rays[:, :2] = plane
+        return rays
 
     def _distorted(self, plane: np.ndarray) -> np.ndarray:
         points = plane.reshape(-1, 1, 2).astype(float)

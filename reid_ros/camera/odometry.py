@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf, isnan
 
 import cv2
@@ -18,6 +19,7 @@ ENOUGH = 0.5  # and for the answer to be taken
 AGREEMENT = 0.012  # radians within which they do
 PARALLAX = 0.25  # and the share of the turn that is added to that
 SHARP = 0.05  # radians between keyframes
+CREEP = 0.05  # radians a second, under which a turn is left alone
 SWERVE = 0.45  # radians a second, from which people cannot be followed by depth alone
 SWERVES_FOR = 1.0  # seconds
 LASTS = 0.25  # seconds for which a turn can be expected to go on
@@ -31,9 +33,14 @@ class Move:
     rotation: np.ndarray  # as a vector
     translation: np.ndarray = field(default_factory=lambda: np.zeros(3))
 
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """The rotation's."""
+        return cv2.Rodrigues(self.rotation)[0]
+
     def part(self, share: float) -> "Move":
         """What happened in that share of its time."""
-        return Move(share * self.rotation, share * self.translation)
+        return self if share == 1 else Move(share * self.rotation, share * self.translation)
 
     def carry(self, view: View, state: np.ndarray) -> np.ndarray:
         """Where a box and its distance have gone."""
@@ -41,13 +48,14 @@ class Move:
         x = (left + right) / 2
         y = (top + bottom) / 2
         reach = FAR if isnan(distance) else distance
-        sides = reach * view.rays(np.array([(left, y), (x, top), (right, y), (x, bottom)]))
-        sides = sides @ cv2.Rodrigues(self.rotation)[0].T + self.translation
-        box = view.pixels(sides)[range(4), (0, 1, 0, 1)]
+        sides = view.rays(np.array([(left, y), (x, top), (right, y), (x, bottom)]))
+        sides = sides @ self.matrix.T + self.translation / reach
+        (left, _), (_, top), (right, _), (_, bottom) = view.pixels(sides).tolist()
         # Behind the camera there are no pixels. Keeping the box near the image keeps it finite.
-        box = box.clip(-2 * view.bounds, 3 * view.bounds)
-        box[2:] = np.maximum(box[2:], box[:2] + 1)
-        return np.append(box, distance * view.depth_of(sides).mean() / reach)
+        limit = 3 * max(view.camera_size)
+        left, top, right, bottom = (min(max(side, -limit), limit) for side in (left, top, right, bottom))
+        distance *= view.depth_of(sides).sum() / 4
+        return np.array([left, top, max(right, left + 1), max(bottom, top + 1), distance])
 
 
 class Odometer:
@@ -92,9 +100,13 @@ class Odometer:
         self._keyframe = now
         if self._pose is not None or not change:
             return None
-        turn = _turn(scene.view, change, expected) if change.unrest > QUIET else np.zeros(3)
+        at_rest = change.unrest <= QUIET or (change.steady and not expected.any())
+        turn = np.zeros(3) if at_rest else _turn(scene.view, change, expected)
         if turn is None:
             return None
+        # Tracks keep up with a slow turn by themselves.
+        if turn @ turn < (CREEP * seconds) ** 2:
+            turn = np.zeros(3)
         self._rate = turn / seconds
         self._note(turn, seconds, now)
         return Move(turn - expected) if (turn != expected).any() else None

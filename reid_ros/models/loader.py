@@ -52,8 +52,6 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = runtime.threads, 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # Every size of input would keep a block of memory of its own.
-        options.enable_mem_pattern = False
         options.add_free_dimension_override_by_name("people", 1)  # the bundled embedder's batch
         try:
             self.session = onnxruntime.InferenceSession(str(self.path), options, providers=[runtime.provider])

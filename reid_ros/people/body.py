@@ -21,6 +21,7 @@ HEIGHTS = (0.8, 2.3)  # of people who stand
 USUAL_HEIGHT = 1.72
 SHORTEST_ADULT = 1.45
 
+ROUNDED = 0.6  # of a head's width, under which its topmost row stays
 LEVEL_CAMERA = Floor(np.array([0.0, -1.0, 0.0]), nan)
 
 
@@ -84,7 +85,7 @@ def _measured(scene: Scene, floor: Floor | None, detection: Detection, silhouett
         return body
     heights.partition(-2)
     crown = float(heights[-2])
-    if floor and _shows_head(scene, detection.box, top, silhouette.distance):
+    if floor and _shows_head(scene, detection, silhouette, top):
         cell = silhouette.distance / scene.lens.fy  # metres
         tall = crown + floor.height + cell / 2
         if _stands(detection, tall, width * cell) and _is_head(scene, area, mask, crown - levels):
@@ -97,14 +98,21 @@ def _measured(scene: Scene, floor: Floor | None, detection: Detection, silhouett
     return body
 
 
-def _shows_head(scene: Scene, box: np.ndarray, top: int, distance: float) -> bool:
-    """Whether the silhouette, which begins in row `top`, reaches the top of a box in full view."""
-    box_top = box[1] * scene.scale[1]
-    if min(top, box_top) <= 1 + scene.view.limits(box)[1] * scene.scale[1]:
+def _shows_head(scene: Scene, detection: Detection, silhouette: Silhouette, top: int) -> bool:
+    """Whether the silhouette, which begins in row `top`, has the top of a head that is in view."""
+    box_top = detection.box[1] * scene.scale[1]
+    if min(top, box_top) <= 1 + scene.view.limits(detection.box)[1] * scene.scale[1]:
         return False
-    # The depth camera sees less than the colour camera, so a head can be in one image only.
-    slack = HEAD_BAND if scene.depth[top - 2].any() else 0.04
-    return bool((top - box_top) * distance / scene.lens.fy < slack)
+    cell = silhouette.distance / scene.lens.fy
+    short_by = (top - box_top) * cell
+    rows, columns = silhouette.window
+    head = silhouette.mask[top - rows.start :][: round(HEAD_BAND / cell) + 1]
+    if scene.depth[top - 2, columns][head[0]].any():
+        return bool(short_by < HEAD_BAND)
+    # With no depth above it, the head may be cut off where the depth camera's view ends.
+    widths = head.sum(1)
+    cut_off = not scene.depth[: top - 1, columns][:, head[0]].any() and widths[0] > ROUNDED * widths.max()
+    return bool(short_by < HEAD_BAND and not cut_off)
 
 
 def _stands(detection: Detection, tall: float, wide: float) -> bool:
