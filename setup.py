@@ -1,4 +1,7 @@
-"""Installs the library and the reid-ros command without ROS. colcon builds with CMakeLists.txt instead."""
+"""Installs the library and the reid-ros command without ROS.
+
+colcon builds with CMakeLists.txt instead.
+"""
 
 from pathlib import Path
 from xml.etree import ElementTree

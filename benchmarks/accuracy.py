@@ -1,4 +1,7 @@
-"""Accuracy on labelled recordings, and what each idea contributes: python -m benchmarks.accuracy RECORDING…"""
+"""Accuracy on labelled recordings, and what each idea contributes.
+
+python -m benchmarks.accuracy RECORDING…
+"""
 
 import argparse
 from collections.abc import Iterable, Iterator
@@ -26,7 +29,7 @@ WITHIN = 4.0  # metres
 
 
 class Measures:
-    """The time from a track's first box to its name and, for a simulated recording, the errors of measurement."""
+    """The time from a track's first box to its name, and a simulation's errors of measurement."""
 
     def __init__(self, truth: Path) -> None:
         self._truth = read_numbers(truth, 6) if truth.exists() else np.zeros((0, 6))
@@ -36,7 +39,9 @@ class Measures:
 
     def watching(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            actual = self._truth[self._truth[:, 0] == (result.capture.number if result.capture else 0), 2:]
+            actual = self._truth[
+                self._truth[:, 0] == (result.capture.number if result.capture else 0), 2:
+            ]
             for person in result.people:
                 born = self._born.setdefault(person.track_id, result.stamp)
                 if person.person_id:
@@ -58,16 +63,24 @@ class Measures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", type=Path, nargs="+")
-    parser.add_argument("--models", nargs=2, metavar=("DETECTOR", "EMBEDDER"), help="also try these")
+    parser.add_argument(
+        "--models", nargs=2, metavar=("DETECTOR", "EMBEDDER"), help="also try these"
+    )
     parser.add_argument("--default-only", action="store_true")
-    args, rows = parser.parse_args(), []
+    args = parser.parse_args()
+    rows = []
     variants = {"default": VARIANTS["default"]} if args.default_only else dict(VARIANTS)
     if args.models:
-        variants["other models"] = dict(zip(("detector.model", "appearance.model"), args.models, strict=True))
+        variants["other models"] = dict(
+            zip(("detector.model", "appearance.model"), args.models, strict=True)
+        )
     for path in args.recordings:
         for name, overrides in variants.items():
-            settings, measures = Settings.load(None, overrides), Measures(Labels.folder(path) / "truth.txt")
-            live, _ = collect(measures.watching(replay(open_recording(path, settings.camera), Pipeline(settings))))
+            settings = Settings.load(None, overrides)
+            measures = Measures(Labels.folder(path) / "truth.txt")
+            live, _ = collect(
+                measures.watching(replay(open_recording(path, settings.camera), Pipeline(settings)))
+            )
             rows.append(
                 {"recording": path.name, "variant": name}
                 | score_tracking(Labels.beside(path), live)

@@ -32,9 +32,11 @@ def match_time(size: int) -> tuple[float, float]:
     people = [somebody() for _ in range(size)]
     for person in people:
         identifier.gallery.enrol(Album.of(views_of(person, 4), 1.0, "camera"), 0.0, np.nan)
-    times, right = [], 0
+    times = []
+    right = 0
     for track_id, index in enumerate(RNG.integers(size, size=101)):
-        sighting, start = Sighting(track_id, True, Look(views_of(people[index]), 1.0, 0.3)), time.perf_counter()
+        sighting = Sighting(track_id, True, Look(views_of(people[index]), 1.0, 0.3))
+        start = time.perf_counter()
         right += identifier.observe("camera", [sighting])[track_id].person_id == index + 1
         times.append(1e3 * (time.perf_counter() - start))
     return median(times), right / len(times)

@@ -1,4 +1,4 @@
-"""The reference scorers and test inputs, which lie outside this repository beside the recordings."""
+"""The reference scorers and test inputs, which lie outside this repository."""
 
 import importlib.util
 import subprocess
@@ -15,7 +15,10 @@ CASTS = {"home": "turning", "office": "campus", "lobby": "campus"}
 
 @dataclass
 class Reference:
-    """`shared` holds `tools/` and `data/`. What is made from them goes in `work`, and is used again."""
+    """`shared` holds `tools/` and `data/`.
+
+    What is made from them goes in `work`, and is used again.
+    """
 
     shared: Path
     work: Path
@@ -29,7 +32,11 @@ class Reference:
 
     def recording(self, name: str) -> Path:
         data = self.shared / "data"
-        return next(path for path in (data / name, data / "rgbd" / name, data / "video" / name) if path.exists())
+        return next(
+            path
+            for path in (data / name, data / "rgbd" / name, data / "video" / name)
+            if path.exists()
+        )
 
     def perturbed(self, kind: str, name: str, every: int) -> Path:
         folder = self.work / f"{name}_{kind}_{every}"
@@ -39,7 +46,10 @@ class Reference:
         return folder
 
     def episodes(self, scene: str, first: int = 0) -> list[tuple[list[Visit], Path]]:
-        """Each episode's visits and its film. From 0, they are those of visits.py; later ones are fresh draws."""
+        """Each episode's visits and its film.
+
+        From 0, they are those of visits.py; later ones are fresh draws.
+        """
         tool = self.tool("visits")
         cast, count = tool.SCENES[scene]
         people = {

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.reference_tools import CASTS, Reference, Visit
 from benchmarks import following, mountings
+from benchmarks.reference_tools import CASTS, Reference, Visit
 from reid_ros.evaluation.datasets import load_passes
 from reid_ros.evaluation.passes import run_passes
 from reid_ros.evaluation.training_sets import Learner, described
@@ -27,7 +27,8 @@ ROOMS = ("office_crowd", "classroom_file", "hallway", "lab_door")
 CROWDS = ("pavement", "shop_front", "square", "pets2009")
 CHANGES = ("none", "warm_jump", "blue_jump", "dim_jump", "bright_jump", "flicker", "backlight")
 MOUNTINGS = ("none", "upside_down", "sideways", "roll30", "spin", "fisheye")
-EVERY = {"office_crowd": 3, "classroom_file": 1, "hallway": 1}  # frames, of which a changed copy keeps one
+# Frames, of which a changed copy keeps one.
+EVERY = {"office_crowd": 3, "classroom_file": 1, "hallway": 1}
 Figures = dict[str, float]
 Method = Callable[[Path], Path]  # from a recording to its MOTChallenge result
 
@@ -43,7 +44,11 @@ def ours(settings: Settings, work: Path, recording: Path) -> Path:
 def peer(python: str, reference: Reference, recording: Path) -> Path:
     result = reference.work / f"{recording.name}.peer.txt"
     if not result.exists():
-        subprocess.run([python, reference.shared / "tools/peer.py", recording, result], check=True, capture_output=True)
+        subprocess.run(
+            [python, reference.shared / "tools/peer.py", recording, result],
+            check=True,
+            capture_output=True,
+        )
     return result
 
 
@@ -78,7 +83,10 @@ class Judge:
         }
 
     def _claims(self, visits: list[Visit], rows: np.ndarray) -> Iterator[tuple[float, bool]]:
-        """Each visit's last confidence, and whether it was right. A new id is right only on a first visit."""
+        """Each visit's last confidence, and whether it was right.
+
+        A new id is right only on a first visit.
+        """
         tool = self.reference.tool("visits")
         rows = rows[rows[:, 1] > 0]
         owners: dict[float, str] = {}
@@ -93,7 +101,11 @@ class Judge:
 
 def show(name: str, figures: dict[str, Figures]) -> None:
     for method, values in figures.items():
-        print(f"{name:34}{method:10}" + "  ".join(f"{key} {value:.3g}" for key, value in values.items()), flush=True)
+        print(
+            f"{name:34}{method:10}"
+            + "  ".join(f"{key} {value:.3g}" for key, value in values.items()),
+            flush=True,
+        )
 
 
 @dataclass
@@ -111,10 +123,16 @@ class Table:
         return self._row(recording.name, partial(self.judge.tracking, recording))
 
     def recordings(self) -> None:
-        rows = {name: self._tracking(self.judge.reference.recording(name)) for name in (*ROOMS, *CROWDS, "lounge")}
+        rows = {
+            name: self._tracking(self.judge.reference.recording(name))
+            for name in (*ROOMS, *CROWDS, "lounge")
+        }
         for title, names in (("mean of the crowds", CROWDS), ("mean of all", tuple(rows))):
             means = {
-                label: {key: np.mean([rows[name][label][key] for name in names]) for key in ("idf1", "wrong_person")}
+                label: {
+                    key: np.mean([rows[name][label][key] for name in names])
+                    for key in ("idf1", "wrong_person")
+                }
                 for label in self.methods
             }
             show(title, means)
@@ -125,20 +143,37 @@ class Table:
 
     def passes(self) -> None:
         learner = Learner(self.settings)
-        examples = described(load_passes(self.judge.reference.recording("ward"), self.settings), learner.features)
+        examples = described(
+            load_passes(self.judge.reference.recording("ward"), self.settings), learner.features
+        )
         figures = run_passes(examples, learner, runs=100, seed=self.judge.draw).figures()
-        show("ward", {"reid_ros": {key: figures[key] for key in ("correct_decisions", "strangers_misnamed")}})
+        show(
+            "ward",
+            {
+                "reid_ros": {
+                    key: figures[key] for key in ("correct_decisions", "strangers_misnamed")
+                }
+            },
+        )
 
     def traps(self) -> None:
         reference = self.judge.reference
         self._tracking(reference.perturbed("legs", "office_crowd", 1))
         self._tracking(reference.perturbed("legs", "office_crowd", 3))
         nobody = [reference.perturbed(kind, "office_crowd", 3) for kind in ("television", "banner")]
-        for recording in [*nobody, reference.recording("empty_cabinet"), reference.recording("empty_classroom")]:
+        for recording in [
+            *nobody,
+            reference.recording("empty_cabinet"),
+            reference.recording("empty_classroom"),
+        ]:
             self._row(recording.name, partial(self.judge.enrolled, recording))
         for every in (1, 3):
             with tempfile.TemporaryDirectory() as folder:
-                stored = partial(ours, self.settings.updated({"gallery.path": f"{folder}/people.db"}), reference.work)
+                stored = partial(
+                    ours,
+                    self.settings.updated({"gallery.path": f"{folder}/people.db"}),
+                    reference.work,
+                )
                 stored(reference.perturbed("mirror", "office_crowd", every))
                 after = self.judge.tracking(reference.recording("office_crowd"), stored)
             show(f"office_crowd after mirror_{every}", {"reid_ros": after})
@@ -154,7 +189,9 @@ class Table:
         """Cameras that are turned, that swing or distort, and whose calibration is off."""
         reference = self.judge.reference
         for name in ("office_crowd", "classroom_file"):
-            upright = mountings.heights(reference.perturbed("none", name, EVERY[name]), self.settings)
+            upright = mountings.heights(
+                reference.perturbed("none", name, EVERY[name]), self.settings
+            )
             for kind in MOUNTINGS:
                 recording = reference.perturbed(kind, name, EVERY[name])
                 self._tracking(recording)
@@ -163,13 +200,18 @@ class Table:
         source = reference.recording("classroom_file")
         for error in ((0, 0), (10, 0), (-10, 0), (0, 10), (7, -7)):
             rows = mountings.miscalibrated(source, error, self.settings)
-            show(f"unregistered, {error} px off", {"reid_ros": reference.tool("score").score(source, rows)})
+            show(
+                f"unregistered, {error} px off",
+                {"reid_ros": reference.tool("score").score(source, rows)},
+            )
 
     def following(self) -> None:
         """The share of someone's labelled frames in which they are the visible target."""
         for name, people in (("hallway", (1,)), ("lab_door", (1, 2, 3, 4))):
             for person in people:
-                figures = following.follow(self.judge.reference.recording(name), person, self.settings)
+                figures = following.follow(
+                    self.judge.reference.recording(name), person, self.settings
+                )
                 show(f"following {person} in {name}", {"reid_ros": figures})
 
 
@@ -177,10 +219,16 @@ def main() -> None:
     parts = ["recordings", "visits", "passes", "traps", "changes", "mountings", "following"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder with data/, models/ and tools/")
-    parser.add_argument("--peer", metavar="PYTHON", help="an interpreter that has the peer's packages")
+    parser.add_argument(
+        "--peer", metavar="PYTHON", help="an interpreter that has the peer's packages"
+    )
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--work", type=Path, help="keep films, changed copies and the peer's results here")
-    parser.add_argument("--draw", type=int, default=0, help="other random casts for the visits and passes")
+    parser.add_argument(
+        "--work", type=Path, help="keep films, changed copies and the peer's results here"
+    )
+    parser.add_argument(
+        "--draw", type=int, default=0, help="other random casts for the visits and passes"
+    )
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
     settings = Settings.load(None, dict(change.split("=", 1) for change in args.set))

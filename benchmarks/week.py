@@ -1,7 +1,8 @@
 """Whether kept people's albums drift towards strangers: python -m benchmarks.week PEOPLE
 
-PEOPLE is a folder of PERSON/CAMERA/*.jpg, or the .npy file that training.render_people writes. Five people are kept,
-and each visits ten times a day for a week, among 5,000 visits by the others. In a small set, they come again.
+PEOPLE is a folder of PERSON/CAMERA/*.jpg, or the .npy file that training.render_people writes. Five
+people are kept, and each visits ten times a day for a week, among 5,000 visits by the others. In a
+small set, they come again.
 """
 
 import argparse
@@ -24,7 +25,10 @@ from reid_ros.methods import make_descriptor, make_identifier
 from reid_ros.settings import Settings
 from training.augment import Grade
 
-KEPT, VISITS, STRANGERS, DAYS = 5, 10, 5000, 7
+KEPT = 5
+VISITS = 10
+STRANGERS = 5000
+DAYS = 7
 OPEN_FOR = 16 * 3600  # seconds a day
 People = list[list[Example]]
 
@@ -36,7 +40,10 @@ def rendered(path: Path, descriptor: Descriptor, rng: np.random.Generator) -> Pe
         passes = []
         for pair in views.reshape(-1, 2, *views.shape[1:])[: None if number < KEPT else 1]:
             light = Grade.random(rng, 0.25, 0.05)
-            crops = [Crop(light(np.where(view[..., 3:], view[..., :3], 110)), view[..., 3] > 0) for view in pair]
+            crops = [
+                Crop(light(np.where(view[..., 3:], view[..., :3], 110)), view[..., 3] > 0)
+                for view in pair
+            ]
             passes.append(Example(str(number), "camera", descriptor.describe(crops)))
         people.append(passes)
     return people
@@ -47,17 +54,23 @@ def photographed(path: Path, descriptor: Descriptor, rng: np.random.Generator) -
     for example in described(from_folders(path), descriptor):
         people[example.person].append(replace(example, camera="camera"))
     everyone = list(people.values())
-    return sorted((everyone[k] for k in rng.permutation(len(everyone))), key=lambda own: len(own) < 3)
+    return sorted(
+        (everyone[k] for k in rng.permutation(len(everyone))), key=lambda own: len(own) < 3
+    )
 
 
-def week(people: Sequence[list[Example]], descriptor: Descriptor, days: int = DAYS) -> list[Counter[str]]:
+def week(
+    people: Sequence[list[Example]], descriptor: Descriptor, days: int = DAYS
+) -> list[Counter[str]]:
     """Each day's counts."""
     rng = np.random.default_rng(0)
     identifier = make_identifier(Settings(), descriptor)
     gallery = identifier.gallery
     owners = {}
     for own in people[:KEPT]:
-        entry = gallery.enrol(Album.of(own[0].views, 1.0, "camera").compacted(), gallery.now, np.nan)
+        entry = gallery.enrol(
+            Album.of(own[0].views, 1.0, "camera").compacted(), gallery.now, np.nan
+        )
         gallery.keep(entry.id, True)
         owners[entry.id] = own[0].person
     others = cycle(people[KEPT:])
@@ -72,7 +85,9 @@ def week(people: Sequence[list[Example]], descriptor: Descriptor, days: int = DA
             owner = owners.get(verdict.person_id or 0)
             count["recognised"] += owner == visit.person
             count["misnamed"] += owner not in (None, visit.person)
-            count["misnamed, over 0.9"] += owner not in (None, visit.person) and verdict.confidence > 0.9
+            count["misnamed, over 0.9"] += (
+                owner not in (None, visit.person) and verdict.confidence > 0.9
+            )
             identifier.take_events()
         identifier.advance(24 * 3600 - OPEN_FOR)
         counts.append(count)
@@ -90,7 +105,9 @@ def main() -> None:
     )
     counts = week(people, descriptor)
     rows = [[key, *(count[key] for count in counts)] for key in counts[0]]
-    print(tabulate(rows, [f"of {KEPT * VISITS} and {STRANGERS // DAYS} a day", *range(1, DAYS + 1)]))
+    print(
+        tabulate(rows, [f"of {KEPT * VISITS} and {STRANGERS // DAYS} a day", *range(1, DAYS + 1)])
+    )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ WAITS_BEYOND = 3.0  # metres: the operator lets the robot catch up
 CLOSE = 0.6  # metres, to which the operator once comes back
 ROBOT_RADIUS = 0.2
 ROUTE = [
-    (3, -2), (6, -2), (6, 1.5), (4, 1.8), (4, 0), (6, 0), (10.5, 0), (11, -2.3), (14, -2.3), (14, 2),
+    (3, -2), (6, -2), (6, 1.5), (4, 1.8), (4, 0), (6, 0), (10.5, 0),
+    (11, -2.3), (14, -2.3), (14, 2),
 ]  # fmt: skip
 # What happens at which waypoint.
 CROSSINGS = (1, 4, 8)
@@ -53,7 +54,8 @@ class Course:
     """Turns, a doorway, crossings, a look-alike and close range. The seed varies them all."""
 
     def __init__(self, seed: int) -> None:
-        self._rng = rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
+        self._rng = rng
         self._world = World(rng)
         self.time = 0.0
         self.robot = Pose(np.array([0.9, -2.0]), 0.0)
@@ -78,7 +80,9 @@ class Course:
         self._on_operator = False
         wrong = False
         if position and np.isfinite(position).all():
-            place = self.robot.place + position[0] * self.robot.right + position[2] * self.robot.ahead
+            place = (
+                self.robot.place + position[0] * self.robot.right + position[2] * self.robot.ahead
+            )
             gaps = [np.linalg.norm(each.place - place) for each in (self.operator, *self._others)]
             self._on_operator = bool(np.argmin(gaps) == 0)
             wrong = not self._on_operator
@@ -139,6 +143,13 @@ class Course:
         middle = operator.place - operator.ahead * rng.uniform(0.45, 0.7)
         # Half of them stop in the way, and hide the operator for a while.
         pause = [middle] * round(RATE * rng.choice([0.1, rng.uniform(1, 2.5)]))
-        route = [*pause, middle + 0.8 * side, middle + 1.2 * side + 1.3 * operator.ahead, middle + 4 * side]
+        route = [
+            *pause,
+            middle + 0.8 * side,
+            middle + 1.2 * side + 1.3 * operator.ahead,
+            middle + 4 * side,
+        ]
         speed = rng.uniform(0.8, 1.3)
-        self._others.append(Walker(middle - 1.8 * side, operator.heading, who, speed=speed, route=route))
+        self._others.append(
+            Walker(middle - 1.8 * side, operator.heading, who, speed=speed, route=route)
+        )

@@ -85,7 +85,10 @@ def drive(seed: int, duration: float, video: Path | None) -> Course:
         if video:
             film = stack.enter_context(closing(VideoWriter(video)))
             node.create_subscription(
-                Image, "reid/debug_image", lambda m: film.add(seconds(m.header.stamp), decode_color(m)), 10
+                Image,
+                "reid/debug_image",
+                lambda m: film.add(seconds(m.header.stamp), decode_color(m)),
+                10,
             )
         for command in (
             ["reid_node", *ros, "-p", "camera.driver:=realsense"],
@@ -119,7 +122,9 @@ def main() -> None:
             f"It followed someone else for at most {course.longest_wrong:.1f} s.",
             flush=True,
         )
-    print(f"The video is {video}" if video else f"{behind} of {args.runs} ended behind the operator.")
+    print(
+        f"The video is {video}" if video else f"{behind} of {args.runs} ended behind the operator."
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs the real node and a player as separate processes, and checks each decision against the recording's labels."""
+"""Runs the real node and a player, and checks each decision against the recording's labels."""
 
 import argparse
 import signal
@@ -28,29 +28,45 @@ LOOKS = {1: "red top", 2: "yellow jacket", 3: "blue stripes", 4: "green top", 5:
 class Judge:
     def __init__(self) -> None:
         self.labels = Labels.beside(RECORDING)
-        self.stamps = np.array([capture.frame.stamp for capture in open_recording(RECORDING, Settings().camera)])
+        self.stamps = np.array(
+            [capture.frame.stamp for capture in open_recording(RECORDING, Settings().camera)]
+        )
         self.first_id: dict[int, int] = {}
-        self.right = self.total = 0
+        self.right = 0
+        self.total = 0
 
     def __call__(self, message: PersonIdentity) -> None:
-        stamp, roi = seconds(message.header.stamp), message.roi
-        people = self.labels.rows[self.labels.rows[:, 0] == 1 + np.abs(self.stamps - stamp).argmin()]
-        box = np.array([[roi.x_offset, roi.y_offset, roi.x_offset + roi.width, roi.y_offset + roi.height]])
+        stamp = seconds(message.header.stamp)
+        roi = message.roi
+        people = self.labels.rows[
+            self.labels.rows[:, 0] == 1 + np.abs(self.stamps - stamp).argmin()
+        ]
+        box = np.array(
+            [[roi.x_offset, roi.y_offset, roi.x_offset + roi.width, roi.y_offset + roi.height]]
+        )
         who = int(people[iou(box, corners(people)).argmax(), 1]) if len(people) else 0
         if message.status == PersonIdentity.AMBIGUOUS:
-            said, verdict = "not sure yet", ""
+            said = "not sure yet"
+            verdict = ""
         else:
             new = message.status == PersonIdentity.NEW
-            right = who > 0 and (who not in self.first_id if new else self.first_id.get(who) == message.person_id)
+            right = who > 0 and (
+                who not in self.first_id if new else self.first_id.get(who) == message.person_id
+            )
             self.first_id.setdefault(who, message.person_id)
-            self.right, self.total = self.right + right, self.total + 1
+            self.right = self.right + right
+            self.total = self.total + 1
+            away = stamp - seconds(message.last_seen)
             said = (
                 f"#{message.person_id} is new"
                 if new
-                else f"#{message.person_id} is back after {stamp - seconds(message.last_seen):.0f} s"
+                else f"#{message.person_id} is back after {away:.0f} s"
             )
             verdict = "right" if right else "WRONG"
-        print(f"{stamp - self.stamps[0]:5.1f} s  {LOOKS.get(who, 'nobody'):14} {said:24} {verdict}", flush=True)
+        print(
+            f"{stamp - self.stamps[0]:5.1f} s  {LOOKS.get(who, 'nobody'):14} {said:24} {verdict}",
+            flush=True,
+        )
 
 
 def spin(node: Node, process: subprocess.Popen[bytes], limit: float) -> None:
@@ -64,15 +80,20 @@ def main() -> None:
     parser.add_argument("--video", type=Path, default=Path("demo.mp4"))
     parser.add_argument("--rate", default="1", help="times real speed")
     args = parser.parse_args()
-    judge, video = Judge(), VideoWriter(args.video)
+    judge = Judge()
+    video = VideoWriter(args.video)
     print(
-        f"Five simulated people pass a Kinect in {judge.stamps[-1] - judge.stamps[0]:.0f} s; four of them come back.",
+        f"Five simulated people pass a Kinect in {judge.stamps[-1] - judge.stamps[0]:.0f} s; "
+        "four of them come back.",
         flush=True,
     )
     with command_node("reid_demo") as node:
         node.create_subscription(PersonIdentity, "/reid/identity", judge, 100)
         node.create_subscription(
-            Image, "/reid/debug_image", lambda m: video.add(seconds(m.header.stamp), decode_color(m)), 10
+            Image,
+            "/reid/debug_image",
+            lambda m: video.add(seconds(m.header.stamp), decode_color(m)),
+            10,
         )
         processes = [subprocess.Popen(["reid_node", "--ros-args", "--log-level", "fatal"])]
         try:
@@ -80,7 +101,8 @@ def main() -> None:
                 spin(node, processes[0], 0.1)
             processes.append(
                 subprocess.Popen(
-                    ["reid-ros", "play", RECORDING, "--rate", args.rate, "--wait", "30"], stderr=subprocess.PIPE
+                    ["reid-ros", "play", RECORDING, "--rate", args.rate, "--wait", "30"],
+                    stderr=subprocess.PIPE,
                 )
             )
             spin(node, processes[1], float("inf"))
@@ -95,7 +117,9 @@ def main() -> None:
             video.close()
     if not judge.total or any(process.returncode for process in processes):
         sys.exit("The demo did not run to its end.")
-    print(f"{judge.right} of {judge.total} decisions were right. The annotated video is {args.video}")
+    print(
+        f"{judge.right} of {judge.total} decisions were right. The annotated video is {args.video}"
+    )
 
 
 if __name__ == "__main__":

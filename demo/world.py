@@ -30,7 +30,8 @@ NEAREST_DEPTH = 0.45
 TEXELS = 40  # in a metre
 # Each is x and y of one end, and of the other. The doorway is at x = 8, about y = 0.
 WALLS = np.array([
-    (0, -4, 16, -4), (0, 4, 16, 4), (0, -4, 0, 4), (16, -4, 16, 4), (8, -4, 8, -0.55), (8, 0.55, 8, 4),
+    (0, -4, 16, -4), (0, 4, 16, 4), (0, -4, 0, 4), (16, -4, 16, 4),
+    (8, -4, 8, -0.55), (8, 0.55, 8, 4),
 ], float)  # fmt: skip
 
 

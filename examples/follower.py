@@ -79,7 +79,9 @@ class Follower(Node):
         self.seen |= self.locked and target.state == Target.VISIBLE
         if self.seen:
             place = target.person.position
-            command.linear.x, command.angular.z = self.pilot.steer(target.state, target.unseen, place.x, place.z)
+            command.linear.x, command.angular.z = self.pilot.steer(
+                target.state, target.unseen, place.x, place.z
+            )
         self.drive.publish(command)
         self.watchdog.reset()
 

@@ -11,7 +11,10 @@ from reid_ros.msg import PersonIdentity
 def greet(person: PersonIdentity) -> None:
     if person.status == PersonIdentity.REIDENTIFIED:
         away = person.header.stamp.sec - person.last_seen.sec
-        print(f"Welcome back, {person.name or f'person {person.person_id}'}! It has been {away} s.", flush=True)
+        print(
+            f"Welcome back, {person.name or f'person {person.person_id}'}! It has been {away} s.",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

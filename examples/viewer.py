@@ -1,4 +1,4 @@
-"""Shows the debug image through cv_bridge, in a window or, given a file name, as a picture that is kept up to date."""
+"""Shows the debug image through cv_bridge: in a window, or in the file that is named."""
 
 import sys
 from contextlib import suppress

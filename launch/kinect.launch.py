@@ -1,4 +1,7 @@
-"""The kinect_ros2 driver, without its windows, together with the reid node. Takes reid.launch.py's arguments."""
+"""The kinect_ros2 driver, without its windows, together with the reid node.
+
+Takes reid.launch.py's arguments.
+"""
 
 import os
 import sys
@@ -17,7 +20,7 @@ PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES
 
 
 def driver_environment(share: Path) -> dict[str, str]:
-    """The profile that stops large images being dropped, unless the robot has a network set-up of its own."""
+    """The profile that stops large images being dropped, unless the robot has its own."""
     # Humble knows only the older variable, and releases after Jazzy only the newer.
     distro = os.environ.get("ROS_DISTRO", "jazzy")
     confined = distro <= "jazzy" and os.environ.get("ROS_LOCALHOST_ONLY") == "1"
@@ -33,7 +36,10 @@ def generate_launch_description() -> LaunchDescription:
     try:
         get_package_share_directory("kinect_ros2")
     except PackageNotFoundError:
-        sys.exit(f"error: the Kinect driver is missing: build {DRIVER} in this workspace, and source it again")
+        sys.exit(
+            f"error: the Kinect driver is missing: build {DRIVER} in this workspace, "
+            "and source it again"
+        )
     share = Path(get_package_share_directory("reid_ros"))
     driver = Node(
         package="kinect_ros2",
@@ -42,5 +48,7 @@ def generate_launch_description() -> LaunchDescription:
         additional_env=driver_environment(share),
         output="screen",
     )
-    node = IncludeLaunchDescription(PythonLaunchDescriptionSource(str(share / "launch/reid.launch.py")))
+    node = IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(str(share / "launch/reid.launch.py"))
+    )
     return LaunchDescription([node, driver])

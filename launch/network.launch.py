@@ -1,4 +1,7 @@
-"""A camera network: a reid node for each camera in a YAML list, and the gallery node that they share."""
+"""A camera network.
+
+A reid node for each camera in a YAML list, and the gallery node that they share.
+"""
 
 from pathlib import Path
 
@@ -32,9 +35,15 @@ def nodes(context: LaunchContext) -> list[Action]:
 def generate_launch_description() -> LaunchDescription:
     return LaunchDescription(
         [
-            DeclareLaunchArgument("cameras", description="YAML list of cameras; see config/cameras.yaml"),
-            DeclareLaunchArgument("machine", default_value="", description="Start only this machine's nodes"),
-            DeclareLaunchArgument("use_sim_time", default_value="false", description="Follow /clock"),
+            DeclareLaunchArgument(
+                "cameras", description="YAML list of cameras; see config/cameras.yaml"
+            ),
+            DeclareLaunchArgument(
+                "machine", default_value="", description="Start only this machine's nodes"
+            ),
+            DeclareLaunchArgument(
+                "use_sim_time", default_value="false", description="Follow /clock"
+            ),
             OpaqueFunction(function=nodes),
         ]
     )

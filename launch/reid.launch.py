@@ -39,11 +39,9 @@ def nodes(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     overrides = {key: given[name] for name, key in SETTINGS.items() if given[name]}
     settings = Settings.load(given["params"], overrides, node=f"{given['namespace']}/reid")
-    parameters, driver, namespace = (
-        node_parameters(settings, given["use_sim_time"]),
-        settings.camera.driver,
-        given["namespace"],
-    )
+    parameters = node_parameters(settings, given["use_sim_time"])
+    driver = settings.camera.driver
+    namespace = given["namespace"]
     actions = [
         Node(
             package="reid_ros",
@@ -56,18 +54,27 @@ def nodes(context: LaunchContext) -> list[Action]:
     ]
     if given["bag"]:
         bag = str(Path(given["bag"]).expanduser())
-        command = [ExecutableInPackage("reid-ros", "reid_ros"), "play", bag, "--namespace", namespace]
+        command = [
+            ExecutableInPackage("reid-ros", "reid_ros"),
+            "play",
+            bag,
+            "--namespace",
+            namespace,
+        ]
         command += [] if driver == AUTO else ["--as", driver]
         actions.append(ExecuteProcess(cmd=[*command, "--wait", "30"], output="screen"))
     if is_on(given["rviz"]):
         config = Path(get_package_share_directory("reid_ros")) / "config/reid.rviz"
         view = ["-d", str(config), "-f", settings.target_frame or preset(driver).color_frame]
-        actions.append(Node(package="rviz2", executable="rviz2", namespace=namespace, arguments=view))
+        actions.append(
+            Node(package="rviz2", executable="rviz2", namespace=namespace, arguments=view)
+        )
     return actions
 
 
 def generate_launch_description() -> LaunchDescription:
     arguments = [
-        DeclareLaunchArgument(name, default_value=value, description=text) for name, (value, text) in ARGUMENTS.items()
+        DeclareLaunchArgument(name, default_value=value, description=text)
+        for name, (value, text) in ARGUMENTS.items()
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=nodes)])

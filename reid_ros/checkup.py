@@ -49,7 +49,9 @@ class Checkup:
         flows = {role: self._flow(role) for role in self._topics}
         problems = [text for role, flow in flows.items() if (text := _flow_problem(role, flow))]
         if DEPTH not in self._topics:
-            problems.append("there is no depth topic: position and height will be NaN, and detection weaker")
+            problems.append(
+                "there is no depth topic: position and height will be NaN, and detection weaker"
+            )
         frames, faults = self._frames()
         found, more_problems = survey(frames, self._settings)
         offset = median(self._offsets or [np.nan])

@@ -12,5 +12,6 @@ class InputError(ValueError):
 
 
 def suggestion(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """The end of a message that offers the nearest known word, if one is near."""
     close = get_close_matches(word, list(known), 1, likeness)
     return f"; did you mean '{close[0]}'?" if close else ""

@@ -136,7 +136,9 @@ class Following:
         if person.person_id != self.person_id:
             return False
         own_entry = person.status == Status.NEW
-        return own_entry or (person.track_id, person.splits) == self._lock or person.confidence >= SURE
+        return (
+            own_entry or (person.track_id, person.splits) == self._lock or person.confidence >= SURE
+        )
 
     def _see(self, person: Person, now: float) -> None:
         self._person = person

@@ -107,7 +107,9 @@ def decides_by_votes(settings: Settings) -> bool:
     return settings.match.rule == "series"
 
 
-def make_identifier(settings: Settings, descriptor: Descriptor, background: bool = False) -> Identifier:
+def make_identifier(
+    settings: Settings, descriptor: Descriptor, background: bool = False
+) -> Identifier:
     """With `background`, a stored gallery is written without waiting for the disk."""
     gallery = Gallery()
     if settings.gallery.path:

@@ -79,7 +79,9 @@ class Pipeline:
         """Ends every track, as when the recording ends or jumps. The gallery stays."""
         self._announce(self._end_tracks())
 
-    def follow(self, person_id: int | None = None, *, name: str = "", nearest: bool = False) -> int | None:
+    def follow(
+        self, person_id: int | None = None, *, name: str = "", nearest: bool = False
+    ) -> int | None:
         """Makes someone the `target`, and gives their id. With no arguments, it stops following."""
         wish = self.wish(person_id, name, nearest)
         self.lock_on(self.identifier.choose(self.settings.camera.name, wish), wish)
@@ -183,9 +185,12 @@ class Pipeline:
         bodies = [body for body in bodies if methods.accepts(self.settings, scene, body)]
         self._learn_alignment(scene, bodies)
         light = self._light.update(scene, now)
-        self.sitting = sitting = Sitting(self.observer.descriptor, scene, light, bodies, threshold)
+        sitting = Sitting(self.observer.descriptor, scene, light, bodies, threshold)
+        self.sitting = sitting
         likeness = partial(self.observer.likeness, sitting)
-        found = self._tracker.update(scene, bodies, change=change, likeness=likeness, threshold=threshold, now=now)
+        found = self._tracker.update(
+            scene, bodies, change=change, likeness=likeness, threshold=threshold, now=now
+        )
         looks = self.observer.looks(
             sitting,
             self._tracker.tracks,

@@ -56,16 +56,22 @@ class RollCall:
         """Whether a track has ended since the last call."""
         return not self._lines.keys() <= {track.id for track in tracks}
 
-    def take(self, tracks: Sequence[Track], looks: dict[int, Look], view: View | None, time: Timeline) -> News:
+    def take(
+        self, tracks: Sequence[Track], looks: dict[int, Look], view: View | None, time: Timeline
+    ) -> News:
         """For a frame. `looks` are its new views, by track id."""
         self._in_view = {track.id for track in tracks if track.seen == time.now}
         return self._ask(tracks, looks, view, time)
 
-    def take_between_frames(self, tracks: Sequence[Track], view: View | None, time: Timeline) -> News:
+    def take_between_frames(
+        self, tracks: Sequence[Track], view: View | None, time: Timeline
+    ) -> News:
         """Those in the last frame still count as visible, and are not reported again."""
         return replace(self._ask(tracks, {}, view, time), people=[])
 
-    def _ask(self, tracks: Sequence[Track], looks: dict[int, Look], view: View | None, time: Timeline) -> News:
+    def _ask(
+        self, tracks: Sequence[Track], looks: dict[int, Look], view: View | None, time: Timeline
+    ) -> News:
         living = {track.id: self._lines.get(track.id) or Line(track) for track in tracks}
         sightings = [self._sighting(line, looks.get(key)) for key, line in living.items()]
         verdicts = self._identifier.observe(self._camera, sightings, time.stamp)

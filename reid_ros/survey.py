@@ -43,7 +43,9 @@ def survey(frames: Sequence[Frame], settings: Settings) -> tuple[dict[str, Any],
     roll = (found["rotation"] or 0) if given == "auto" else int(given)
     problems = []
     if found["rotation"] not in (None, roll):
-        problems.append(f"camera.rotation is {given}, but people stand upright at {found['rotation']}")
+        problems.append(
+            f"camera.rotation is {given}, but people stand upright at {found['rotation']}"
+        )
     scenes = [Scene(f, view_for(f, roll=roll)) for f in frames if f.depth is not None]
     if not scenes:
         return found, problems
@@ -66,7 +68,9 @@ def _rotation(frames: Sequence[Frame], settings: Settings, detect: Detector) -> 
 
 def _floor(scenes: Sequence[Scene]) -> Floor | None:
     finder = FloorFinder()
-    floors = [finder.update(scene, now) for now, scene in enumerate(scenes) if scene.frame.intrinsics]
+    floors = [
+        finder.update(scene, now) for now, scene in enumerate(scenes) if scene.frame.intrinsics
+    ]
     return next(filter(None, reversed(floors)), None)
 
 
@@ -91,19 +95,28 @@ def _sizes(scene: Scene, detect: Detector) -> list[float]:
         width, height = box[2:] - box[:2]
         torso = cut_out(scene.depth, box + np.array([width, height, -width, -height]) / 3)
         if torso.any():
-            sizes.append(float(np.median(torso[torso > 0])) * max(height, 2 * width) / scene.lens.fy)
+            sizes.append(
+                float(np.median(torso[torso > 0])) * max(height, 2 * width) / scene.lens.fy
+            )
     return sizes
 
 
-def _depth_problem(scenes: Sequence[Scene], found: dict[str, Any], error: float, settings: Settings) -> str:
+def _depth_problem(
+    scenes: Sequence[Scene], found: dict[str, Any], error: float, settings: Settings
+) -> str:
     if found["depth_known"] < 0.1:
-        return "depth is almost all holes: the camera may be covered, in sunlight, or too near a wall"
+        return (
+            "depth is almost all holes: the camera may be covered, in sunlight, or too near a wall"
+        )
     if not scenes[-1].frame.intrinsics:
         return ""
     if error != 1:
         present = settings.camera.depth_scale or 0.001
         unit = min(UNITS, key=lambda unit: abs(log(unit * error / present)))
-        return f"depth is about {error:.2g} times what it should be: set camera.depth_scale to {unit:g}"
+        return (
+            f"depth is about {error:.2g} times what it should be: "
+            f"set camera.depth_scale to {unit:g}"
+        )
     if np.isnan(found["camera_height"]):
         return "no floor is in view, so height will be NaN: tilt the camera down"
     if found["camera_height"] > HIGHEST_MOUNT:

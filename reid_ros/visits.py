@@ -102,7 +102,9 @@ class VisitKeeper:
         merges = Merges(news.events)
         gone = {event.person_id for event in news.events if event.type == EventType.FORGOTTEN}
         self._stretches = {
-            key: merges.applied(visit) for key, visit in self._stretches.items() if visit.person_id not in gone
+            key: merges.applied(visit)
+            for key, visit in self._stretches.items()
+            if visit.person_id not in gone
         }
         for visit in self.close():
             if visit.person_id not in gone:

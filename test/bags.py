@@ -21,7 +21,9 @@ def header(stamp, frame_id, store=ROS2):
 
 
 def image(array, encoding, stamp=0.0, frame_id="", store=ROS2, padding=0, big_endian=False):
-    rows = np.ascontiguousarray(array, array.dtype.newbyteorder(">" if big_endian else "<")).reshape(len(array), -1)
+    rows = np.ascontiguousarray(
+        array, array.dtype.newbyteorder(">" if big_endian else "<")
+    ).reshape(len(array), -1)
     data = np.pad(rows.view(np.uint8), ((0, 0), (0, padding)))
     layout = *array.shape[:2], encoding, int(big_endian), data.shape[1], data.ravel()
     return make(store, "sensor_msgs/Image", header(stamp, frame_id, store), *layout)
@@ -29,7 +31,11 @@ def image(array, encoding, stamp=0.0, frame_id="", store=ROS2, padding=0, big_en
 
 def compressed(data, name, stamp=0.0, frame_id="", store=ROS2):
     return make(
-        store, "sensor_msgs/CompressedImage", header(stamp, frame_id, store), name, np.frombuffer(data, np.uint8)
+        store,
+        "sensor_msgs/CompressedImage",
+        header(stamp, frame_id, store),
+        name,
+        np.frombuffer(data, np.uint8),
     )
 
 
@@ -38,27 +44,50 @@ def png(array):
 
 
 def info(lens, array, frame_id, store=ROS2):
-    k = np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1], float) if lens else np.zeros(9)
+    k = (
+        np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1], float)
+        if lens
+        else np.zeros(9)
+    )
     roi = make(store, "sensor_msgs/RegionOfInterest", 0, 0, 0, 0, False)
     model = "plumb_bob", np.zeros(5), k, np.zeros(9), np.zeros(12), 0, 0, roi
-    return make(store, "sensor_msgs/CameraInfo", header(0, frame_id, store), *array.shape[:2], *model)
+    return make(
+        store, "sensor_msgs/CameraInfo", header(0, frame_id, store), *array.shape[:2], *model
+    )
 
 
 def transform(pose, store=ROS2):
-    rotation = make(store, "geometry_msgs/Quaternion", *Rotation.from_matrix(pose[:3, :3]).as_quat())
-    return make(store, "geometry_msgs/Transform", make(store, "geometry_msgs/Vector3", *pose[:3, 3]), rotation)
+    rotation = make(
+        store, "geometry_msgs/Quaternion", *Rotation.from_matrix(pose[:3, :3]).as_quat()
+    )
+    return make(
+        store,
+        "geometry_msgs/Transform",
+        make(store, "geometry_msgs/Vector3", *pose[:3, 3]),
+        rotation,
+    )
 
 
 def tf(parent, child, pose, stamp=0.0):
-    stamped = make(ROS2, "geometry_msgs/TransformStamped", header(stamp, parent), child, transform(pose))
+    stamped = make(
+        ROS2, "geometry_msgs/TransformStamped", header(stamp, parent), child, transform(pose)
+    )
     return make(ROS2, "tf2_msgs/TFMessage", [stamped])
 
 
 def kinect_messages(frames, store=ROS2, prefix="/kinect", encoding="rgb8"):
     for frame in frames:
-        yield f"{prefix}/depth/image_raw", frame.stamp, image(frame.depth, "16UC1", frame.stamp, "kinect_depth", store)
+        yield (
+            f"{prefix}/depth/image_raw",
+            frame.stamp,
+            image(frame.depth, "16UC1", frame.stamp, "kinect_depth", store),
+        )
         yield f"{prefix}/image_raw", frame.stamp + 0.001, image(frame.color, encoding, store=store)
-        yield f"{prefix}/camera_info", frame.stamp + 0.002, info(frame.intrinsics, frame.color, "kinect_rgb", store)
+        yield (
+            f"{prefix}/camera_info",
+            frame.stamp + 0.002,
+            info(frame.intrinsics, frame.color, "kinect_rgb", store),
+        )
         yield (
             f"{prefix}/depth/camera_info",
             frame.stamp + 0.003,
@@ -80,7 +109,9 @@ def write_bag(path, messages, kind="mcap", zstd=False, after_images=b""):
     with writer:
         for topic, time, message in messages:
             if topic not in connections:
-                connections[topic] = writer.add_connection(topic, message.__msgtype__, typestore=store)
+                connections[topic] = writer.add_connection(
+                    topic, message.__msgtype__, typestore=store
+                )
             data = bytes(serialize(message, message.__msgtype__))
             tail = after_images if hasattr(message, "encoding") else b""
             writer.write(connections[topic], round(time * 1e9), data + tail)
@@ -92,8 +123,12 @@ def write_tum(folder, frames):
     for number, frame in enumerate(map(registered, frames)):
         cv2.imwrite(str(folder / f"{number}.jpg"), frame.color[..., ::-1])
         cv2.imwrite(str(folder / f"{number}.png"), frame.depth * 5)
-    (folder / "rgb.txt").write_text("# colour\n" + "".join(f"{f.stamp:.4f} {k}.jpg\n" for k, f in enumerate(frames)))
-    (folder / "depth.txt").write_text("".join(f"{f.stamp + 0.01:.4f} {k}.png\n" for k, f in enumerate(frames)))
+    (folder / "rgb.txt").write_text(
+        "# colour\n" + "".join(f"{f.stamp:.4f} {k}.jpg\n" for k, f in enumerate(frames))
+    )
+    (folder / "depth.txt").write_text(
+        "".join(f"{f.stamp + 0.01:.4f} {k}.png\n" for k, f in enumerate(frames))
+    )
     lens = frames[0].intrinsics
     (folder / "camera.yaml").write_text(
         f"camera_matrix:\n  data: [{lens.fx}, 0, {lens.cx}, 0, {lens.fy}, {lens.cy}, 0, 0, 1]\n"

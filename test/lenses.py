@@ -43,7 +43,9 @@ def rolled(frames, degrees):
 def depth_from(frame, pose, lens, size):
     """What a depth camera at `pose` in the colour frame would measure."""
     frame = registered(frame)
-    points = (rays_of(frame.intrinsics, frame.size) * frame.depth[..., None] / 1000)[frame.depth > 0]
+    points = (rays_of(frame.intrinsics, frame.size) * frame.depth[..., None] / 1000)[
+        frame.depth > 0
+    ]
     points = (points - pose[:3, 3]) @ pose[:3, :3]
     points = points[np.argsort(-points[:, 2])]
     columns, rows, _ = (points / points[:, 2:] @ lens.matrix.T).round().astype(int).T

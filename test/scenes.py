@@ -31,8 +31,14 @@ def clip(name):
 
 @cache
 def fixture(name):
-    """turning: one person at twelve headings, then with one arm up, and with both. coat_rack: one frame."""
-    return [capture.frame for capture in open_recording(ROOT / "test/fixtures" / name, Settings().camera)]
+    """turning: one person at twelve headings, then with one arm up, and with both.
+
+    coat_rack: one frame.
+    """
+    return [
+        capture.frame
+        for capture in open_recording(ROOT / "test/fixtures" / name, Settings().camera)
+    ]
 
 
 def truth():
@@ -43,7 +49,9 @@ def truth():
 def mirrored(frame):
     frame = registered(frame)
     lens = replace(frame.intrinsics, cx=frame.color.shape[1] - 1 - frame.intrinsics.cx)
-    return replace(frame, color=cv2.flip(frame.color, 1), depth=cv2.flip(frame.depth, 1), intrinsics=lens)
+    return replace(
+        frame, color=cv2.flip(frame.color, 1), depth=cv2.flip(frame.depth, 1), intrinsics=lens
+    )
 
 
 class Stage:

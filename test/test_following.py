@@ -26,7 +26,9 @@ def test_the_target_is_hidden_then_lost_outlives_the_expiry_and_is_found_again()
     last = stage.pipeline.target.person
     assert states(stage, clip("empty") * 8)[-1] == HIDDEN
     predicted = stage.pipeline.target.person
-    assert predicted.position[0] > last.position[0] + 0.4 and predicted.deviation > 2 * last.deviation
+    assert (
+        predicted.position[0] > last.position[0] + 0.4 and predicted.deviation > 2 * last.deviation
+    )
     assert states(stage, clip("empty") * 30 + clip("yellow")) == [HIDDEN, LOST]
     target = stage.pipeline.target
     assert target.unseen > 7 and not target.reachable
@@ -42,7 +44,10 @@ def test_the_nearest_is_enrolled_even_while_enrolment_is_paused():
     assert stage.play(clip("both_back")[14:20]) == []
     assert stage.pipeline.follow(nearest=True) == 1
     people = sorted(stage.step(clip("both_back")[20]), key=lambda person: person.position[2])
-    assert [person.person_id for person in people] == [1, None] and stage.pipeline.target.person == people[0]
+    assert [person.person_id for person in people] == [
+        1,
+        None,
+    ] and stage.pipeline.target.person == people[0]
 
 
 def test_the_target_stays_through_a_merge_and_ends_when_it_is_forgotten():
@@ -53,7 +58,10 @@ def test_the_target_stays_through_a_merge_and_ends_when_it_is_forgotten():
     assert stage.pipeline.follow(name=" zoe\u0308 king") == 2
     identifier.merge(2, 1)
     stage.pipeline.wait(0)
-    assert states(stage, clip("red")[14:17]) == [VISIBLE] and stage.pipeline.target.person.person_id == 1
+    assert (
+        states(stage, clip("red")[14:17]) == [VISIBLE]
+        and stage.pipeline.target.person.person_id == 1
+    )
     identifier.forget([1])
     assert states(stage, clip("red")[17:20]) == [NONE]
 

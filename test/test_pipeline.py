@@ -35,7 +35,9 @@ def test_position_and_height_are_right(demo):
     rows, errors = truth(), []
     for number, people in enumerate(demo[1], 1):
         actual = rows[rows[:, 0] == number, 2:]
-        for person in (p for p in people if len(actual) and np.isfinite([*p.position, p.height]).all()):
+        for person in (
+            p for p in people if len(actual) and np.isfinite([*p.position, p.height]).all()
+        ):
             gaps = np.linalg.norm(actual[:, :3] - person.position, axis=1)
             errors.append((gaps.min(), abs(actual[gaps.argmin(), 3] - person.height)))
     assert len(errors) > 200
@@ -43,11 +45,15 @@ def test_position_and_height_are_right(demo):
 
 
 def test_velocity_is_right(demo):
-    assert np.median([people[0].velocity for people in demo[1][44:56]], 0) == pytest.approx((-1.3, 0, 0), abs=0.2)
+    assert np.median([people[0].velocity for people in demo[1][44:56]], 0) == pytest.approx(
+        (-1.3, 0, 0), abs=0.2
+    )
 
 
 def test_times_say_when_someone_was_first_and_last_seen(demo):
-    back = next(p for p in demo[0].decisions if p.status == Status.REIDENTIFIED and p.person_id == 1)
+    back = next(
+        p for p in demo[0].decisions if p.status == Status.REIDENTIFIED and p.person_id == 1
+    )
     assert 100.3 < back.first_seen < 101.5 and 103.3 < back.last_seen < 104.6
 
 
@@ -77,10 +83,16 @@ def test_the_camera_turns_away_and_back():
     together = clip("both_back")[10:26]
     assert sorted(stage.play(together)) == [1, 2]
     before = {p.person_id: p.height for p in stage.step(together[-1])}
-    wall = replace(together[0], color=np.full((480, 640, 3), 200, np.uint8), depth=np.full((240, 320), 900, np.uint16))
+    wall = replace(
+        together[0],
+        color=np.full((480, 640, 3), 200, np.uint8),
+        depth=np.full((240, 320), 900, np.uint16),
+    )
     assert stage.play([wall] * 20, rate=2) == []
     stage.play(together[-6:])
-    assert {p.person_id: p.height for p in stage.step(together[-1])} == pytest.approx(before, abs=0.04)
+    assert {p.person_id: p.height for p in stage.step(together[-1])} == pytest.approx(
+        before, abs=0.04
+    )
 
 
 def test_someone_reappears_far_from_where_they_vanished():
@@ -92,7 +104,9 @@ def test_a_mirror_image_in_dimmer_light_is_the_same_person():
     stage = Stage()
     assert stage.play(clip("red") + clip("yellow")) == [1, 2]
     stage.pause(3)
-    dim = [replace(mirrored(frame), color=cv2.flip(frame.color, 1) // 4 * 3) for frame in clip("red")]
+    dim = [
+        replace(mirrored(frame), color=cv2.flip(frame.color, 1) // 4 * 3) for frame in clip("red")
+    ]
     assert stage.play(dim) == [1]
 
 
@@ -100,7 +114,10 @@ def test_the_same_clothes_on_someone_12_cm_taller_are_someone_else():
     stage = Stage()
     assert stage.play(clip("red")) == [1]
     stage.pause(4)
-    taller = [replace(frame, depth=(frame.depth * (1.95 / 1.83)).astype(np.uint16)) for frame in clip("red")]
+    taller = [
+        replace(frame, depth=(frame.depth * (1.95 / 1.83)).astype(np.uint16))
+        for frame in clip("red")
+    ]
     assert 1 not in stage.play(taller)
 
 
@@ -115,16 +132,24 @@ def test_tracks_and_ids_hold_at_an_uneven_2_to_5_hz():
 
 def test_ids_hold_at_half_a_hertz():
     stage = Stage()
-    assert stage.play([frames()[k] for k in (0, 18, 50, 76)], rate=0.5) in ([1, 2, 3, 4], [1, 2, 4, 3])
+    assert stage.play([frames()[k] for k in (0, 18, 50, 76)], rate=0.5) in (
+        [1, 2, 3, 4],
+        [1, 2, 4, 3],
+    )
     assert sorted(stage.play([frames()[k] for k in (114, 130)], rate=0.5)) == [1, 2]
 
 
 def test_a_detector_that_fires_on_one_frame_in_three_gives_one_id():
     stage, calls = Stage(), count()
     detect = stage.pipeline._detect
-    stage.pipeline._detect = lambda scene, threshold: [] if next(calls) % 3 else detect(scene, threshold)
+    stage.pipeline._detect = lambda scene, threshold: (
+        [] if next(calls) % 3 else detect(scene, threshold)
+    )
     assert stage.play(clip("red")) == [1]
-    assert len({person.track_id for person in stage.people if person.person_id}) == 1 and len(stage.people) > 20
+    assert (
+        len({person.track_id for person in stage.people if person.person_id}) == 1
+        and len(stage.people) > 20
+    )
 
 
 def test_a_weak_detection_before_a_strong_one_keeps_its_own_appearance():
@@ -135,11 +160,16 @@ def test_a_weak_detection_before_a_strong_one_keeps_its_own_appearance():
 
     def weak_first(scene, threshold):
         found = sorted(detect(scene, 2 * threshold), key=lambda detection: detection.box[0])
-        return [replace(detection, score=score) for detection, score in zip(found, (0.65, 0.95), strict=False)]
+        return [
+            replace(detection, score=score)
+            for detection, score in zip(found, (0.65, 0.95), strict=False)
+        ]
 
     stage.pipeline._detect = weak_first
     stage.play(clip("both_back")[12:26])
-    assert [p.person_id for p in sorted(stage.step(clip("both_back")[26]), key=lambda p: p.box[0])] == [2, 1]
+    assert [
+        p.person_id for p in sorted(stage.step(clip("both_back")[26]), key=lambda p: p.box[0])
+    ] == [2, 1]
 
 
 @pytest.mark.parametrize("rows", [slice(250, 480), slice(135, 300)], ids=["legs", "torso"])
@@ -150,7 +180,9 @@ def test_part_of_a_person_is_tracked_without_a_height_and_spoils_nothing(rows):
     stage.people.clear()
     for frame in map(registered, clip("red")):
         lens = replace(frame.intrinsics, cy=frame.intrinsics.cy - rows.start)
-        stage.step(replace(frame, color=frame.color[rows], depth=frame.depth[rows], intrinsics=lens))
+        stage.step(
+            replace(frame, color=frame.color[rows], depth=frame.depth[rows], intrinsics=lens)
+        )
     assert len(stage.people) > 10 and np.isnan([person.height for person in stage.people]).all()
     assert 2 not in {person.person_id for person in stage.people}
     stage.pause(3)
@@ -160,15 +192,24 @@ def test_part_of_a_person_is_tracked_without_a_height_and_spoils_nothing(rows):
 def test_the_image_size_changes_mid_run():
     stage = Stage()
     assert stage.play(clip("red")[:15] + [full_hd(frame) for frame in clip("red")[15:]]) == [1]
-    assert stage.people[-8].box[3] > 600 and stage.people[-8].height == pytest.approx(1.83, abs=0.05)
+    assert stage.people[-8].box[3] > 600 and stage.people[-8].height == pytest.approx(
+        1.83, abs=0.05
+    )
 
 
 @pytest.mark.parametrize("fault", ["none", "zeros", "person"])
 def test_without_depth_people_are_tracked_from_colour_and_not_measured(fault):
     def damaged(frame):
-        holes = np.where(frame.depth.astype(int) < clip("empty")[0].depth.astype(int) - 200, 0, frame.depth)
+        holes = np.where(
+            frame.depth.astype(int) < clip("empty")[0].depth.astype(int) - 200, 0, frame.depth
+        )
         return replace(
-            frame, depth={"none": None, "zeros": frame.depth * 0, "person": cv2.erode(holes, np.ones((5, 5)))}[fault]
+            frame,
+            depth={
+                "none": None,
+                "zeros": frame.depth * 0,
+                "person": cv2.erode(holes, np.ones((5, 5))),
+            }[fault],
         )
 
     stage = Stage()
@@ -178,16 +219,20 @@ def test_without_depth_people_are_tracked_from_colour_and_not_measured(fault):
 
 def test_without_intrinsics_nothing_is_measured():
     stage = Stage()
-    assert stage.play(Frame(0, frame.color, frame.depth) for frame in map(registered, clip("red"))) == [1]
+    assert stage.play(
+        Frame(0, frame.color, frame.depth) for frame in map(registered, clip("red"))
+    ) == [1]
     assert np.isnan([(*person.position, person.height) for person in stage.people]).all()
 
 
 def test_without_a_floor_there_is_a_position_and_no_height():
     stage = Stage()
-    assert stage.play(replace(f, depth=f.depth * (np.arange(240)[:, None] < 140)) for f in clip("red")) == [1]
-    assert np.isnan([p.height for p in stage.people]).all() and stage.people[10].position[2] == pytest.approx(
-        3, abs=0.3
-    )
+    assert stage.play(
+        replace(f, depth=f.depth * (np.arange(240)[:, None] < 140)) for f in clip("red")
+    ) == [1]
+    assert np.isnan([p.height for p in stage.people]).all() and stage.people[10].position[
+        2
+    ] == pytest.approx(3, abs=0.3)
 
 
 def test_in_the_dark_people_are_tracked_from_depth_and_not_named():
@@ -198,7 +243,9 @@ def test_in_the_dark_people_are_tracked_from_depth_and_not_named():
 
 def test_depth_20_pixels_out_of_register():
     stage = Stage()
-    assert stage.play(replace(frame, depth=np.roll(frame.depth, 10, 1)) for frame in clip("red") + clip("yellow")) == [
+    assert stage.play(
+        replace(frame, depth=np.roll(frame.depth, 10, 1)) for frame in clip("red") + clip("yellow")
+    ) == [
         1,
         2,
     ]

@@ -23,7 +23,8 @@ def resembling(original, similarity, seed=99):
 
 def view(parts, weights=(0.5, 0.5, 0.5, 0.5)):
     return Views(
-        unit(parts + 0.03 * NOISE.standard_normal(parts.shape, np.float32))[None], np.array([weights], np.float32)
+        unit(parts + 0.03 * NOISE.standard_normal(parts.shape, np.float32))[None],
+        np.array([weights], np.float32),
     )
 
 
@@ -43,7 +44,9 @@ def watch(identifier, tracks, looks=5, camera="camera", **fields):
     """Shows {track id: appearance} for a while, and returns the last verdicts."""
     for _ in range(looks):
         identifier.advance(0.2)
-        verdicts = identifier.observe(camera, [sighting(k, parts, **fields) for k, parts in tracks.items()])
+        verdicts = identifier.observe(
+            camera, [sighting(k, parts, **fields) for k, parts in tracks.items()]
+        )
     return verdicts
 
 

@@ -17,10 +17,18 @@ class Grade:
 
     @staticmethod
     def random(rng: Rng, exposure: float, cast: float, glare: bool = True) -> "Grade":
-        """`exposure` and `cast` are deviations of the log gain: of all channels together, and of each alone."""
+        """`exposure` and `cast` are deviations of the log gain.
+
+        Of all channels together, and of each alone.
+        """
         gain = np.exp(rng.normal(0, exposure) + rng.normal(0, cast, 3))
-        levels = 0.45 * (np.linspace(0, 1, 256)[:, None] / 0.45) ** np.exp(rng.normal(0, 0.6 * exposure)) * gain
-        black, saturation = rng.normal(0, 18 * exposure), np.exp(rng.normal(-0.03, 0.6 * exposure))
+        levels = (
+            0.45
+            * (np.linspace(0, 1, 256)[:, None] / 0.45) ** np.exp(rng.normal(0, 0.6 * exposure))
+            * gain
+        )
+        black = rng.normal(0, 18 * exposure)
+        saturation = np.exp(rng.normal(-0.03, 0.6 * exposure))
         if glare:  # or dirty glass: a tinted veil over the shadows
             veil = min(rng.exponential(0.35 * exposure), 0.4) * (rng.random() < 0.5)
             levels += veil * (0.6 * np.exp(rng.normal(0, 1.5 * cast, 3)) - levels)
@@ -40,8 +48,11 @@ def shaded(rng: Rng, image: np.ndarray, brightness: float) -> np.ndarray:
         2 * noise(rng, width, height, (int(rng.integers(4, 12)), int(rng.integers(6, 24))))
     )
     lit = cv2.multiply(image, cv2.merge([brightness * np.exp(light)] * 3), dtype=cv2.CV_8U)
-    contrast, sharpness = rng.uniform(0.9, 1.25), rng.uniform(0, 1.5) * (rng.random() < 0.5)
-    return cv2.addWeighted(lit, contrast + sharpness, cv2.blur(lit, (3, 3)), -sharpness, 55 * (1 - contrast))
+    contrast = rng.uniform(0.9, 1.25)
+    sharpness = rng.uniform(0, 1.5) * (rng.random() < 0.5)
+    return cv2.addWeighted(
+        lit, contrast + sharpness, cv2.blur(lit, (3, 3)), -sharpness, 55 * (1 - contrast)
+    )
 
 
 def degraded(rng: Rng, image: np.ndarray) -> np.ndarray:
@@ -61,5 +72,7 @@ def degraded(rng: Rng, image: np.ndarray) -> np.ndarray:
 def compressed(rng: Rng, image: np.ndarray) -> np.ndarray:
     """Through JPEG, at times."""
     if rng.random() < 0.3:
-        image = cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))])[1], 1)
+        image = cv2.imdecode(
+            cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))])[1], 1
+        )
     return image

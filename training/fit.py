@@ -19,10 +19,16 @@ def arguments(description: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("photos", type=Path, help="folder of photographs")
     parser.add_argument("rendered", type=Path, help="the .npy file of rendered samples")
-    parser.add_argument("out", type=Path, help="the .onnx file; the checkpoint goes beside it, and is resumed")
-    parser.add_argument("--minutes", type=float, default=90, help="CPU minutes in all, resumed ones included")
+    parser.add_argument(
+        "out", type=Path, help="the .onnx file; the checkpoint goes beside it, and is resumed"
+    )
+    parser.add_argument(
+        "--minutes", type=float, default=90, help="CPU minutes in all, resumed ones included"
+    )
     parser.add_argument("--rate", type=float, default=1.5e-3)
-    parser.add_argument("--start", type=Path, help="a shipped .onnx model to go on from, instead of the backbone")
+    parser.add_argument(
+        "--start", type=Path, help="a shipped .onnx model to go on from, instead of the backbone"
+    )
     return parser.parse_args()
 
 
@@ -40,40 +46,55 @@ def fit(
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.985), use_buffers=True)
-    checkpoint, step, spent = args.out.with_suffix(".pt"), 0, 0.0
+    checkpoint = args.out.with_suffix(".pt")
+    step = 0
+    spent = 0.0
     if checkpoint.exists():
         state = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(state["model"])
         optimiser.load_state_dict(state["optimiser"])
-        step, spent = state["step"], state["spent"]
+        step = state["step"]
+        spent = state["spent"]
     elif args.start:
         load_shipped(model, args.start, lambda: losses(model))
-    start, saved, recent = time.process_time() - spent, spent, []
+    start = time.process_time() - spent
+    saved = spent
+    recent = []
     while (progress := spent / 60 / args.minutes) < 1:
         for group in optimiser.param_groups:
-            group["lr"] = args.rate * min(1, (step + 1) / 200) * (0.51 + 0.49 * math.cos(math.pi * progress))
+            group["lr"] = (
+                args.rate * min(1, (step + 1) / 200) * (0.51 + 0.49 * math.cos(math.pi * progress))
+            )
         parts = losses(model)
         optimiser.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(model.parameters(), 10.0)
         optimiser.step()
-        step, spent = step + 1, time.process_time() - start
+        step = step + 1
+        spent = time.process_time() - start
         recent.append([part.item() for part in parts.values()])
         if step % 8 == 0:
             average.update_parameters(model)
         if spent - saved > 180 or spent > 60 * args.minutes:
             means = " ".join(
-                f"{name} {mean:.3f}" for name, mean in zip(parts, torch.tensor(recent).mean(0), strict=True)
+                f"{name} {mean:.3f}"
+                for name, mean in zip(parts, torch.tensor(recent).mean(0), strict=True)
             )
             print(f"step {step}, {spent / 60:.0f} min: {means}", flush=True)
             torch.save(
-                {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step, "spent": spent},
+                {
+                    "model": model.state_dict(),
+                    "optimiser": optimiser.state_dict(),
+                    "step": step,
+                    "spent": spent,
+                },
                 checkpoint,
             )
             export(average.module.eval().cpu(), args.out.with_suffix(".part"))
             args.out.with_suffix(".part").replace(args.out)
             average.to(DEVICE)
-            saved, recent = spent, []
+            saved = spent
+            recent = []
 
 
 def mixed_precision() -> torch.autocast:

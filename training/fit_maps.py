@@ -1,4 +1,7 @@
-"""Fits the maps that carry stored galleries to a new embedder: python -m training.fit_maps PHOTOS PEOPLE EARLIER…"""
+"""Fits the maps that carry stored galleries to a new embedder.
+
+python -m training.fit_maps PHOTOS PEOPLE EARLIER…
+"""
 
 import argparse
 from pathlib import Path
@@ -20,9 +23,14 @@ RIDGE = 1.0
 def photographs(data: EmbedderData) -> list[tuple[np.ndarray, np.ndarray]]:
     """Real people as they were photographed, without masks."""
     crops = [
-        cv2.resize(view[..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for own in data.boxed for view in own
+        cv2.resize(view[..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        for own in data.boxed
+        for view in own
     ]
-    return [(batch, np.zeros(batch.shape[:3])) for batch in np.array_split(np.array(crops), len(crops) // 100)]
+    return [
+        (batch, np.zeros(batch.shape[:3]))
+        for batch in np.array_split(np.array(crops), len(crops) // 100)
+    ]
 
 
 def fit(old: Views, new: Views) -> tuple[np.ndarray, np.ndarray]:
@@ -40,17 +48,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path)
     parser.add_argument("rendered", type=Path)
-    parser.add_argument("earlier", type=Path, nargs="+", help="every embedder that was ever bundled, from git")
-    parser.add_argument("--format-1", type=int, default=2, help="how many of them, the first, wrote format 1")
+    parser.add_argument(
+        "earlier", type=Path, nargs="+", help="every embedder that was ever bundled, from git"
+    )
+    parser.add_argument(
+        "--format-1", type=int, default=2, help="how many of them, the first, wrote format 1"
+    )
     args = parser.parse_args()
     data = EmbedderData(args.photos, args.rendered, np.random.default_rng(0))
     batches = [data.batch()[:2] for _ in range(BATCHES)] + photographs(data)
     target, *sources = (
-        PartEmbedding(Model(str(path), RuntimeSettings())) for path in (MODELS / "embedder.onnx", *args.earlier)
+        PartEmbedding(Model(str(path), RuntimeSettings()))
+        for path in (MODELS / "embedder.onnx", *args.earlier)
     )
 
     def views(embedding: PartEmbedding) -> Views:
-        outputs = (embedding.model(colors.transpose(0, 3, 1, 2), masks[:, None]) for colors, masks in batches)
+        outputs = (
+            embedding.model(colors.transpose(0, 3, 1, 2), masks[:, None])
+            for colors, masks in batches
+        )
         return Views.joined([Views(*output) for output in outputs])
 
     new = views(target)
@@ -58,7 +74,10 @@ def main() -> None:
     for source in sources:
         old = views(source)
         maps.append(fit(old, new))
-        print(f"{source.model.path}: cosine {np.diag(cosine(carried(old[:2000], *maps[-1]), new[:2000])).mean():.3f}")
+        print(
+            f"{source.model.path}: "
+            f"cosine {np.diag(cosine(carried(old[:2000], *maps[-1]), new[:2000])).mean():.3f}"
+        )
     names = [name_in_format_1(path.read_bytes()) for path in args.earlier[: args.format_1]]
     names += [source.name for source in sources[args.format_1 :]]
     matrices, scales = zip(*maps, strict=True)

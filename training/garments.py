@@ -1,4 +1,7 @@
-"""Photographs of clothes, cut from their backgrounds: cloth for simulated people, and coats that are not people."""
+"""Photographs of clothes, cut from their backgrounds.
+
+Cloth for simulated people, and coats that are not people.
+"""
 
 import csv
 from dataclasses import dataclass
@@ -29,7 +32,9 @@ class Wardrobe:
 
 def _cut_out(path: Path) -> np.ndarray | None:
     """The garment in the middle of a photograph, or None if it does not stand out clearly."""
-    image = cv2.resize(cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2), SIZE, interpolation=cv2.INTER_AREA)
+    image = cv2.resize(
+        cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2), SIZE, interpolation=cv2.INTER_AREA
+    )
     small = cv2.resize(image, (36, 48), interpolation=cv2.INTER_AREA)
     marks = np.full(small.shape[:2], cv2.GC_BGD, np.uint8)
     marks[1:-1, 1:-1] = cv2.GC_PR_BGD
@@ -56,20 +61,31 @@ def load_wardrobe(root: Path) -> Wardrobe:
                 cv2.imwrite(str(cut / f"{kind}_{path.stem}.png"), garment)
 
     def read(kind: str) -> list[np.ndarray]:
-        return [cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(cut.glob(f"{kind}_*"))]
+        return [
+            cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(cut.glob(f"{kind}_*"))
+        ]
 
     return Wardrobe(tops=read("top"), legs=read("legs"))
 
 
-def _hang(rng: Rng, canvas: np.ndarray, garment: np.ndarray, top: float, length: float, half: float) -> None:
+def _hang(
+    rng: Rng, canvas: np.ndarray, garment: np.ndarray, top: float, length: float, half: float
+) -> None:
     """Draws a garment that gathers towards a hook and falls in folds."""
     rows, columns = garment.shape[:2]
     folds = np.exp(rng.uniform(0.1, 0.4) * noise(rng, columns, rows, (int(rng.integers(4, 12)), 3)))
-    garment = np.dstack([(garment[..., :3] * folds * rng.uniform(0.1, 1)).clip(0, 255), garment[..., 3]])
+    garment = np.dstack(
+        [(garment[..., :3] * folds * rng.uniform(0.1, 1)).clip(0, 255), garment[..., 3]]
+    )
     collar = half * rng.uniform(0.25, 1)
     middle = canvas.shape[1] / 2 + rng.normal(0, 7)
     hem = middle + rng.normal(0, 7)
-    corners = [(middle - collar, top), (middle + collar, top), (hem + half, top + length), (hem - half, top + length)]
+    corners = [
+        (middle - collar, top),
+        (middle + collar, top),
+        (hem + half, top + length),
+        (hem - half, top + length),
+    ]
     whole = [(0, 0), (columns, 0), (columns, rows), (0, rows)]
     matrix = cv2.getPerspectiveTransform(np.array(whole, np.float32), np.array(corners, np.float32))
     layer = cv2.warpPerspective(garment.astype(np.uint8), matrix, canvas.shape[1::-1])
@@ -77,16 +93,25 @@ def _hang(rng: Rng, canvas: np.ndarray, garment: np.ndarray, top: float, length:
 
 
 def coat_rack(rng: Rng, wardrobe: Wardrobe) -> np.ndarray:
-    """An RGBA image of clothes that hang in a bunch, often with a hat where a head would be and a bag for feet."""
+    """An RGBA image of clothes hung in a bunch, often with a hat on top and a bag below."""
     canvas = np.zeros((192, 96, 4), np.uint8)
     if rng.random() < 0.65:
         color = (*(rng.uniform(10, 200) * rng.normal(1, 0.1, 3)).clip(0, 255).tolist(), 255)
         cv2.line(canvas, (48, 2), (48, 180), color, int(rng.integers(2, 5)))
         for foot in (28, 48, 68):
             cv2.line(canvas, (48, int(rng.integers(160, 182))), (foot, 190), color, 2)
-    places = [(rng.uniform(8, 35), rng.uniform(70, 135), rng.uniform(15, 32)) for _ in range(rng.integers(1, 6))]
-    places += [(rng.uniform(0, 12), rng.uniform(18, 40), rng.uniform(8, 15)) for _ in range(rng.integers(3))]
-    places += [(rng.uniform(145, 165), rng.uniform(20, 35), rng.uniform(12, 25)) for _ in range(rng.integers(2))]
+    places = [
+        (rng.uniform(8, 35), rng.uniform(70, 135), rng.uniform(15, 32))
+        for _ in range(rng.integers(1, 6))
+    ]
+    places += [
+        (rng.uniform(0, 12), rng.uniform(18, 40), rng.uniform(8, 15))
+        for _ in range(rng.integers(3))
+    ]
+    places += [
+        (rng.uniform(145, 165), rng.uniform(20, 35), rng.uniform(12, 25))
+        for _ in range(rng.integers(2))
+    ]
     for place in places:
         _hang(rng, canvas, wardrobe.tops[rng.integers(len(wardrobe.tops))], *place)
     # A cut edge would give it away.

@@ -17,16 +17,24 @@ class Depthwise(nn.Conv2d):
 
 def conv(inputs: int, outputs: int, kernel: int = 1) -> nn.Module:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, 1, kernel // 2, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()
+        nn.Conv2d(inputs, outputs, kernel, 1, kernel // 2, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(),
     )
 
 
 def separable(channels: int) -> nn.Module:
-    return nn.Sequential(Depthwise(channels, channels, 3, 1, 1, groups=channels, bias=False), conv(channels, channels))
+    return nn.Sequential(
+        Depthwise(channels, channels, 3, 1, 1, groups=channels, bias=False),
+        conv(channels, channels),
+    )
 
 
 def backbone(inputs: int) -> nn.ModuleList:
-    """ImageNet stages that end at strides 4, 8, 16 and 32, with 32, 64, 96 and 128 channels. RGB comes first."""
+    """ImageNet stages that end at strides 4, 8, 16 and 32, with 32, 64, 96 and 128 channels.
+
+    RGB comes first.
+    """
     net = timm.create_model(BACKBONE, pretrained=True)
     for module in net.modules():
         if isinstance(module, nn.Conv2d) and module.groups > 1:

@@ -21,7 +21,10 @@ HEADINGS = 12
 
 @dataclass
 class Stand(Walk):
-    """At its one waypoint, with another heading each second. After a whole turn, one arm goes up, and then both."""
+    """At its one waypoint, with another heading each second.
+
+    After a whole turn, one arm goes up, and then both.
+    """
 
     def posed(self, time: float) -> tuple[Mesh, np.ndarray] | None:
         pose = walking(0, 0)
@@ -35,7 +38,9 @@ class Coat(Walk):
     """The top of an outfit, hung up with nobody in it."""
 
     def posed(self, time: float) -> tuple[Mesh, np.ndarray] | None:
-        mesh, torso = self.body.posed(walking(0, 0), np.array(self.waypoints[0][1:]), self.waypoints[0][0])
+        mesh, torso = self.body.posed(
+            walking(0, 0), np.array(self.waypoints[0][1:]), self.waypoints[0][0]
+        )
         level, down_arm, arm = self.body.wrap[:, 2:].T
         cloth_only = np.where(arm > 0.5, down_arm < 0.47, (level > 0.36) & (level < NECK))
         cloth_only[len(template().wrap) :] = False
@@ -47,7 +52,9 @@ class Coat(Walk):
 def two_sided(rng: np.random.Generator) -> Outfit:
     """A dark jacket that is open over a shirt, with a red backpack."""
     outfit = random_outfit(rng, False, colors=((40, 48, 70), (150, 135, 105)))
-    outfit.texture[rows(outfit.hem, NECK), front(0.07), :3] = cloth(rng, np.full(3, 225))[0, 0].clip(0, 255)
+    outfit.texture[rows(outfit.hem, NECK), front(0.07), :3] = cloth(rng, np.full(3, 225))[
+        0, 0
+    ].clip(0, 255)
     outfit.texture[rows(0.69, 0.79), outfit.texture.shape[1] // 2 :, :3] = (160, 40, 40)
     outfit.backpack = True
     return outfit
@@ -72,7 +79,9 @@ def main() -> None:
     scenes = {"turning": (office(), turner, HEADINGS + 2), "coat_rack": (rack, coats, 1)}
     for name, (room, cast, count) in scenes.items():
         lighting = Lighting(crease=(0, 0, 0.6))
-        shots = film(rng, renderer, room, lambda _: camera, cast, np.arange(count), lighting, 0.5, 0.3, 2)
+        shots = film(
+            rng, renderer, room, lambda _: camera, cast, np.arange(count), lighting, 0.5, 0.3, 2
+        )
         record(Path(sys.argv[1]) / name, shots, quality=70)
 
 

@@ -22,7 +22,8 @@ class Samples(quantization.CalibrationDataReader):
     def __init__(self, photos: Path, scenes: Path) -> None:
         colors, depths, _ = DetectorData(photos, scenes, np.random.default_rng(0)).batch(48)
         self._feeds = (
-            {"color": planes(color), "depth": depth[None, None]} for color, depth in zip(colors, depths, strict=True)
+            {"color": planes(color), "depth": depth[None, None]}
+            for color, depth in zip(colors, depths, strict=True)
         )
 
     def get_next(self) -> dict[str, np.ndarray]:
@@ -37,7 +38,8 @@ def main() -> None:
     with tempfile.NamedTemporaryFile(suffix=".onnx") as folded:
         quantization.quant_pre_process(args.source, folded.name, skip_symbolic_shape=True)
         graph = onnx.load(folded.name).graph
-        # 7-bit weights cannot overflow on processors without VNNI, so that every machine gets the same result.
+        # 7-bit weights cannot overflow on processors without VNNI, so that every machine gets the
+        # same result.
         quantization.quantize_static(
             folded.name,
             args.target,

@@ -23,7 +23,9 @@ def _module_path(node_name: str) -> str:
 def _layers(path: Path) -> dict[str, list[Tensor]]:
     """Each layer's numbers in floating point, by its module's path."""
     graph = onnx.load(path).graph
-    values = {item.name: numpy_helper.to_array(item).astype(np.float32) for item in graph.initializer}
+    values = {
+        item.name: numpy_helper.to_array(item).astype(np.float32) for item in graph.initializer
+    }
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in values:
             steps, scale, zero = (values[name].T for name in node.input)
@@ -38,7 +40,8 @@ def _layers(path: Path) -> dict[str, list[Tensor]]:
 def _unfold(norm: Norm, bias: Tensor, output: Tensor) -> None:
     """Makes `norm` add `bias` and do nothing else, to inputs that are like `output`."""
     axes = [0, *range(2, output.ndim)]
-    mean, variance = output.float().mean(axes), output.float().var(axes)
+    mean = output.float().mean(axes)
+    variance = output.float().var(axes)
     state = {"running_mean": mean, "running_var": variance}
     if norm.affine:
         state |= {"weight": (variance + norm.eps).sqrt(), "bias": mean + bias}
@@ -47,9 +50,14 @@ def _unfold(norm: Norm, bias: Tensor, output: Tensor) -> None:
 
 @torch.no_grad()
 def load_shipped(model: nn.Module, path: Path, run: Callable[[], object]) -> None:
-    """Export folded each batch norm into its convolution. `run` passes a batch through, from which they are rebuilt."""
+    """Export folded each batch norm into its convolution.
+
+    `run` passes a batch through, from which they are rebuilt.
+    """
     layers = _layers(path)
-    leaves = [item for item in model.named_modules() if isinstance(item[1], nn.Conv1d | nn.Conv2d | Norm)]
+    leaves = [
+        item for item in model.named_modules() if isinstance(item[1], nn.Conv1d | nn.Conv2d | Norm)
+    ]
     hooks = []
     for (name, module), (_, following) in pairwise([*leaves, ("", nn.Identity())]):
         if name not in layers:
@@ -59,7 +67,9 @@ def load_shipped(model: nn.Module, path: Path, run: Callable[[], object]) -> Non
         module.load_state_dict(dict(zip(keys, numbers, strict=False)), strict=False)
         if len(numbers) > len(keys):
             hooks.append(
-                module.register_forward_hook(lambda _, __, out, n=following, b=numbers[-1]: _unfold(n, b, out))
+                module.register_forward_hook(
+                    lambda _, __, out, n=following, b=numbers[-1]: _unfold(n, b, out)
+                )
             )
     model.eval()
     run()

@@ -1,4 +1,7 @@
-"""Reads JAAD's dashcam clips: small and crowded pedestrians for the detector, and tracks of them for the embedder."""
+"""Reads JAAD's dashcam clips.
+
+Small and crowded pedestrians for the detector, and tracks of them for the embedder.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,13 +12,16 @@ import cv2
 import numpy as np
 
 EVERY = 12  # frames between those that are used
-Label = tuple[str, str, np.ndarray]  # the track, how far it is hidden (none, part, full, or group), and its box
+# The track, how far it is hidden (none, part, full, or group), and its box.
+Label = tuple[str, str, np.ndarray]
 
 
 def _frames(root: Path) -> Iterator[tuple[np.ndarray, list[Label]]]:
     for clip in sorted(root.glob("jaad/JAAD_clips/*.mp4")):
         labels: dict[int, list[Label]] = defaultdict(list)
-        for track in ElementTree.parse(root / "jaad/annotations" / f"{clip.stem}.xml").iter("track"):
+        for track in ElementTree.parse(root / "jaad/annotations" / f"{clip.stem}.xml").iter(
+            "track"
+        ):
             for box in track.iter("box"):
                 facts = {item.get("name"): item.text or "" for item in box}
                 hidden = "group" if track.get("label") == "people" else facts["occlusion"]
@@ -30,7 +36,10 @@ def _frames(root: Path) -> Iterator[tuple[np.ndarray, list[Label]]]:
 
 
 def street_photos(root: Path) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The surroundings of each clear pedestrian, with boxes as fractions. Bystanders further off are unlabelled."""
+    """The surroundings of each clear pedestrian, with boxes as fractions.
+
+    Bystanders further off are unlabelled.
+    """
     found = []
     for image, labels in _frames(root):
         if any(hidden == "group" for _, hidden, _ in labels):
@@ -43,7 +52,13 @@ def street_photos(root: Path) -> list[tuple[np.ndarray, np.ndarray]]:
             right, bottom = np.minimum(middle + reach, image.shape[1::-1]).astype(int)
             size = np.array([right - left, bottom - top])
             scale = min(1.0, 300 / size.max())
-            piece = cv2.resize(image[top:bottom, left:right], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            piece = cv2.resize(
+                image[top:bottom, left:right],
+                None,
+                fx=scale,
+                fy=scale,
+                interpolation=cv2.INTER_AREA,
+            )
             fractions = ((boxes - (left, top, left, top)) / np.tile(size, 2)).clip(0, 1)
             found.append((piece, fractions[(fractions[:, 2:] > fractions[:, :2]).all(1)]))
     return found
@@ -56,5 +71,9 @@ def street_tracks(root: Path) -> list[list[np.ndarray]]:
         for track, hidden, box in labels:
             left, top, right, bottom = box.clip(0).astype(int)
             if hidden == "none" and bottom - top > 75 and right - left > 24:
-                tracks[track].append(cv2.resize(image[top:bottom, left:right], (80, 160), interpolation=cv2.INTER_AREA))
+                tracks[track].append(
+                    cv2.resize(
+                        image[top:bottom, left:right], (80, 160), interpolation=cv2.INTER_AREA
+                    )
+                )
     return [views for views in tracks.values() if len(views) > 2]

@@ -12,49 +12,69 @@ from training.detector_data import HEIGHT, WIDTH, DetectorData
 from training.fit import DEVICE, arguments, fit, mixed_precision
 from training.layers import backbone, conv, normalised, separable
 
-BATCH, STRIDES = 24, (8, 16)
+BATCH = 24
+STRIDES = (8, 16)
 
 
 def depth_features(depth: Tensor) -> Tensor:
-    """Log depth, where it is known, and its two gradients, squashed so that folds show beside outlines."""
+    """Log depth, where known, and its gradients, squashed so that folds show beside outlines."""
     known = (depth > 0).float()
     log = torch.log(depth.clamp(min=0.1))
     across = (log[..., 1:] - log[..., :-1]) * known[..., 1:] * known[..., :-1]
     down = (log[..., 1:, :] - log[..., :-1, :]) * known[..., 1:, :] * known[..., :-1, :]
     slopes = torch.cat([functional.pad(across, (0, 1)), functional.pad(down, (0, 0, 0, 1))], 1)
-    # With colour that makes eight channels: 8-bit convolutions are much faster on a multiple of four.
+    # With colour that makes eight channels: 8-bit convolutions are much faster on a multiple of
+    # four.
     return torch.cat([(log - 1) * known * 2, known, 2.5 * torch.tanh(slopes * 25), known], 1)
 
 
 class Detector(nn.Module):
-    """For every cell at strides 8 and 16: score, distances to the box's four sides, log depth, and uprightness."""
+    """For every cell at strides 8 and 16.
+
+    Score, distances to the box's four sides, log depth, and uprightness.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.stages = backbone(8)
-        self.from32, self.from16, self.from8, self.narrow = conv(128, 96), conv(96, 96), conv(64, 48), conv(96, 48)
-        self.coarse, self.fine = nn.Sequential(separable(96), separable(96)), separable(48)
-        self.heads = nn.ModuleList(nn.Sequential(separable(c), nn.Conv2d(c, 7, 1)) for c in (48, 96))
+        self.from32 = conv(128, 96)
+        self.from16 = conv(96, 96)
+        self.from8 = conv(64, 48)
+        self.narrow = conv(96, 48)
+        self.coarse = nn.Sequential(separable(96), separable(96))
+        self.fine = separable(48)
+        self.heads = nn.ModuleList(
+            nn.Sequential(separable(c), nn.Conv2d(c, 7, 1)) for c in (48, 96)
+        )
         for head in self.heads:
             head.get_parameter("1.weight").data *= 0.1
             head.get_parameter("1.bias").data = torch.tensor([-4.5, 0.5, 1, 0.5, 1, 1, 0])
 
     def forward(self, color: Tensor, depth: Tensor) -> list[Tensor]:
-        x = torch.cat([normalised(color), depth_features(depth)], 1).contiguous(memory_format=torch.channels_last)
+        x = torch.cat([normalised(color), depth_features(depth)], 1).contiguous(
+            memory_format=torch.channels_last
+        )
         at8 = self.stages[1](self.stages[0](x))
         at16 = self.stages[2](at8)
         coarse = self.coarse(
-            self.from16(at16) + functional.interpolate(self.from32(self.stages[3](at16)), scale_factor=2.0)
+            self.from16(at16)
+            + functional.interpolate(self.from32(self.stages[3](at16)), scale_factor=2.0)
         )
-        fine = self.fine(self.from8(at8) + functional.interpolate(self.narrow(coarse), scale_factor=2.0))
+        fine = self.fine(
+            self.from8(at8) + functional.interpolate(self.narrow(coarse), scale_factor=2.0)
+        )
         return [head(level) for head, level in zip(self.heads, (fine, coarse), strict=True)]
 
 
 def decode(levels: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
     """The raw outputs a cell, their boxes, and the cells' centres."""
-    raws, boxes, centres = [], [], []
+    raws = []
+    boxes = []
+    centres = []
     for level, stride in zip(levels, STRIDES, strict=True):
-        y, x = torch.meshgrid(*(torch.arange(n, device=level.device) for n in level.shape[2:]), indexing="ij")
+        y, x = torch.meshgrid(
+            *(torch.arange(n, device=level.device) for n in level.shape[2:]), indexing="ij"
+        )
         centre = (torch.stack([x, y], -1).reshape(-1, 2).float() + 0.5) * stride
         raw = level.float().flatten(2).transpose(1, 2)
         reach = raw[..., 1:5].clamp(max=4).exp() * stride
@@ -65,12 +85,21 @@ def decode(levels: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
 
 
 @torch.no_grad()
-def assign(scores: Tensor, boxes: Tensor, centres: Tensor, labels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Task-aligned assignment. For each cell: its label's index, its target score, and whether to ignore it."""
-    truth, found = labels[:, :, None, :4], boxes[:, None]
+def assign(
+    scores: Tensor, boxes: Tensor, centres: Tensor, labels: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Task-aligned assignment.
+
+    For each cell: its label's index, its target score, and whether to ignore it.
+    """
+    truth = labels[:, :, None, :4]
+    found = boxes[:, None]
     inside = torch.minimum(centres - truth[..., :2], truth[..., 2:] - centres).amin(-1) > 0
     shared = (
-        (torch.minimum(truth[..., 2:], found[..., 2:]) - torch.maximum(truth[..., :2], found[..., :2]))
+        (
+            torch.minimum(truth[..., 2:], found[..., 2:])
+            - torch.maximum(truth[..., :2], found[..., :2])
+        )
         .clamp(min=0)
         .prod(-1)
     )
@@ -82,7 +111,9 @@ def assign(scores: Tensor, boxes: Tensor, centres: Tensor, labels: Tensor) -> tu
     owner = (iou * chosen).argmax(1, keepdim=True)
     chosen &= torch.zeros_like(chosen).scatter_(1, owner, True)
     fitness = fitness * chosen
-    target = (fitness / (fitness.amax(2, keepdim=True) + 1e-15) * (iou * chosen).amax(2, keepdim=True)).amax(1)
+    target = (
+        fitness / (fitness.amax(2, keepdim=True) + 1e-15) * (iou * chosen).amax(2, keepdim=True)
+    ).amax(1)
     return owner[:, 0], target, ((iou > 0.35) & ~counts).any(1) & (target == 0)
 
 
@@ -98,10 +129,15 @@ def losses(model: nn.Module, data: DetectorData) -> dict[str, Tensor]:
         * (scores - target).abs() ** 1.5
     )
     images, cells = target.nonzero(as_tuple=True)
-    truth, raw, weight = labels[images, owner[images, cells]], raw[images, cells], target[images, cells]
+    truth = labels[images, owner[images, cells]]
+    raw = raw[images, cells]
+    weight = target[images, cells]
     weight, total = weight / weight.sum().clamp(min=1), weight.sum().clamp(min=1)
-    ranged, posed = truth[:, 4].isfinite(), truth[:, 5].isfinite()
-    upright = functional.binary_cross_entropy_with_logits(raw[posed, 6], truth[posed, 5], reduction="none")
+    ranged = truth[:, 4].isfinite()
+    posed = truth[:, 5].isfinite()
+    upright = functional.binary_cross_entropy_with_logits(
+        raw[posed, 6], truth[posed, 5], reduction="none"
+    )
     return {
         "score": (focal * ~ignored).sum() / total,
         "box": 2.5 * generalized_box_iou_loss(boxes[images, cells], truth[:, :4]) @ weight,
@@ -119,16 +155,24 @@ class Exported(nn.Module):
 
     def forward(self, color: Tensor, depth: Tensor) -> Tensor:
         raw, boxes, _ = decode(self.detector(color, depth))
-        return torch.cat([boxes, raw[..., :1].sigmoid(), raw[..., 5:6].exp(), raw[..., 6:].sigmoid()], -1)
+        return torch.cat(
+            [boxes, raw[..., :1].sigmoid(), raw[..., 5:6].exp(), raw[..., 6:].sigmoid()], -1
+        )
 
 
 def export(model: nn.Module, path: Path) -> None:
     example = (torch.zeros(1, 3, HEIGHT, WIDTH), torch.zeros(1, 1, HEIGHT, WIDTH))
     size = {2: "height", 3: "width"}
     torch.onnx.export(
-        Exported(model).eval(), example, path, input_names=["color", "depth"], output_names=["people"],
-        dynamic_axes={"color": size, "depth": size, "people": {1: "cells"}}, opset_version=13, dynamo=False,
-    )  # fmt: skip
+        Exported(model).eval(),
+        example,
+        path,
+        input_names=["color", "depth"],
+        output_names=["people"],
+        dynamic_axes={"color": size, "depth": size, "people": {1: "cells"}},
+        opset_version=13,
+        dynamo=False,
+    )
 
 
 def main() -> None:

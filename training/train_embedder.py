@@ -1,4 +1,7 @@
-"""Trains the part-aware appearance embedding: python -m training.train_embedder PHOTOS PEOPLE OUT.onnx"""
+"""Trains the part-aware appearance embedding.
+
+python -m training.train_embedder PHOTOS PEOPLE OUT.onnx
+"""
 
 from pathlib import Path
 
@@ -13,9 +16,13 @@ from training.embedder_data import HEIGHT, SOME_PART, WIDTH, EmbedderData
 from training.fit import DEVICE, arguments, fit, mixed_precision
 from training.layers import backbone, conv, normalised, separable
 
-PARTS, SIZE, CHANNELS = 4, 48, 160
-# Head, top, legs and feet: how much each counts, and the share of a box at which it is half trusted.
-IMPORTANCE, HALF_SEEN = (0.38, 0.6, 0.58, 0.4), (0.012, 0.05, 0.035, 0.008)
+PARTS = 4
+SIZE = 48
+CHANNELS = 160
+# Head, top, legs and feet: how much each counts, and the share of a box at which it is half
+# trusted.
+IMPORTANCE = (0.38, 0.6, 0.58, 0.4)
+HALF_SEEN = (0.012, 0.05, 0.035, 0.008)
 
 
 class Embedder(nn.Module):
@@ -36,19 +43,35 @@ class Embedder(nn.Module):
         )
 
     def forward(self, color: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        levels = [torch.cat([normalised(color), mask], 1).contiguous(memory_format=torch.channels_last)]
+        levels = [
+            torch.cat([normalised(color), mask], 1).contiguous(memory_format=torch.channels_last)
+        ]
         for stage in self.stages:
             levels.append(stage(levels[-1]))
         _, at4, at8, at16, at32 = levels
-        context = self.where[1](at16) + functional.interpolate(self.where[2](at32), scale_factor=2.0)
-        logits = self.segment(self.where[0](at8) + functional.interpolate(context, scale_factor=2.0)).float()
-        # Only the part labels teach where to look; identities alone would reward looking at the background.
+        context = self.where[1](at16) + functional.interpolate(
+            self.where[2](at32), scale_factor=2.0
+        )
+        logits = self.segment(
+            self.where[0](at8) + functional.interpolate(context, scale_factor=2.0)
+        ).float()
+        # Only the part labels teach where to look; identities alone would reward looking at the
+        # background.
         shares = logits.softmax(1)[:, 1:].detach()
         # Log colour keeps dark cloths apart.
         tint = self.tint(torch.log(functional.avg_pool2d(color, 4) + 8) - 4.3)
-        fine = torch.cat([functional.avg_pool2d(torch.cat([at4, tint], 1), 2), self.what[0](at8)], 1)
-        pooled = [pool(fine, shares**2), pool(self.what[1](at16), functional.avg_pool2d(shares**2, 2))]
-        parts = self.project(torch.cat(pooled, 2).flatten(1)[..., None]).float().reshape(-1, PARTS, SIZE)
+        fine = torch.cat(
+            [functional.avg_pool2d(torch.cat([at4, tint], 1), 2), self.what[0](at8)], 1
+        )
+        pooled = [
+            pool(fine, shares**2),
+            pool(self.what[1](at16), functional.avg_pool2d(shares**2, 2)),
+        ]
+        parts = (
+            self.project(torch.cat(pooled, 2).flatten(1)[..., None])
+            .float()
+            .reshape(-1, PARTS, SIZE)
+        )
         area = (shares**2).mean((2, 3)) ** 2
         weights = area.new_tensor(IMPORTANCE) * area / (area + area.new_tensor(HALF_SEEN) ** 2)
         return functional.normalize(parts, dim=2), weights, logits
@@ -70,12 +93,17 @@ def losses(model: nn.Module, data: EmbedderData) -> dict[str, Tensor]:
     color, mask, labels = (torch.from_numpy(array).to(DEVICE) for array in data.batch())
     with mixed_precision():
         parts, weights, logits = model(color.permute(0, 3, 1, 2).float(), mask[:, None])
-    cosines, shared = torch.einsum("apd,bpd->pab", parts, parts), torch.einsum("ap,bp->pab", weights, weights)
+    cosines = torch.einsum("apd,bpd->pab", parts, parts)
+    shared = torch.einsum("ap,bp->pab", weights, weights)
     both = weights * weights[torch.arange(len(weights)) ^ 1]
     each = torch.stack([contrast(cosine, 0.07) for cosine in cosines], 1)
-    truth = functional.avg_pool2d(functional.one_hot(labels[:, 1::2, 1::2].long(), 7).permute(0, 3, 1, 2).float(), 4)
+    truth = functional.avg_pool2d(
+        functional.one_hot(labels[:, 1::2, 1::2].long(), 7).permute(0, 3, 1, 2).float(), 4
+    )
     log_shares = logits.log_softmax(1)
-    segmentation = (truth[:, :SOME_PART] * log_shares).sum(1) + truth[:, SOME_PART] * log_shares[:, 1:].logsumexp(1)
+    segmentation = (truth[:, :SOME_PART] * log_shares).sum(1) + truth[:, SOME_PART] * log_shares[
+        :, 1:
+    ].logsumexp(1)
     return {
         "whole": contrast((cosines * shared).sum(0) / (shared.sum(0) + 1e-3), 0.05).mean(),
         "parts": 0.5 * (each * both).sum() / both.sum().clamp(min=1e-3),
@@ -96,25 +124,41 @@ class Exported(nn.Module):
 
 def export(model: nn.Module, path: Path) -> None:
     example = (torch.zeros(2, 3, HEIGHT, WIDTH), torch.zeros(2, 1, HEIGHT, WIDTH))
-    inputs, outputs = ["color", "mask"], ["parts", "weights"]
+    inputs = ["color", "mask"]
+    outputs = ["parts", "weights"]
     torch.onnx.export(
-        Exported(model).eval(), example, path, input_names=inputs, output_names=outputs,
-        dynamic_axes={name: {0: "people"} for name in inputs + outputs}, opset_version=13, dynamo=False,
-    )  # fmt: skip
+        Exported(model).eval(),
+        example,
+        path,
+        input_names=inputs,
+        output_names=outputs,
+        dynamic_axes={name: {0: "people"} for name in inputs + outputs},
+        opset_version=13,
+        dynamo=False,
+    )
 
 
 @torch.no_grad()
 def centre(model: Embedder, data: EmbedderData) -> None:
-    """Centres the outputs on photographed pedestrians. Training centres them on a mix that is mostly simulated."""
+    """Centres the outputs on photographed pedestrians.
+
+    Training centres them on a mix that is mostly simulated.
+    """
     last = model.eval().get_submodule("project.2")
     last.reset_running_stats()
     last.momentum = None
     last.train()
-    crops = [cv2.resize(views[0][..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA) for views in data.boxed]
+    crops = [
+        cv2.resize(views[0][..., :3], (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        for views in data.boxed
+    ]
     order = data.rng.permutation(data.tracked)
     for batch in np.array_split(order, len(order) // 200):
         colors = np.array([Grade.random(data.rng, 0.12, 0.02)(crops[k]) for k in batch])
-        model(torch.from_numpy(colors).permute(0, 3, 1, 2).float(), torch.zeros(len(batch), 1, HEIGHT, WIDTH))
+        model(
+            torch.from_numpy(colors).permute(0, 3, 1, 2).float(),
+            torch.zeros(len(batch), 1, HEIGHT, WIDTH),
+        )
 
 
 def main() -> None:

@@ -1,4 +1,7 @@
-"""Appearance from an ONNX model: the bundled part-aware one, or any that maps a crop to one vector."""
+"""Appearance from an ONNX model.
+
+The bundled part-aware one, or any that maps a crop to one vector.
+"""
 
 from collections.abc import Sequence
 
@@ -27,8 +30,10 @@ def _reference_people() -> list[np.ndarray]:
 
 
 def _smooth(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """Resizes through twice the size, which averages fine stripes where one step would alias them."""
-    return cv2.resize(shrink(image, (2 * size[0], 2 * size[1])) if len(image) > size[1] else image, size)
+    """Resizes through twice the size, since one step would alias fine stripes."""
+    return cv2.resize(
+        shrink(image, (2 * size[0], 2 * size[1])) if len(image) > size[1] else image, size
+    )
 
 
 class Embedding:
@@ -51,7 +56,9 @@ class PartEmbedding(Embedding):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self.name = name_of(self.describe([Crop(image) for image in _reference_people()[:NAMED_BY]]).flat())
+        self.name = name_of(
+            self.describe([Crop(image) for image in _reference_people()[:NAMED_BY]]).flat()
+        )
 
     def describe(self, crops: Sequence[Crop]) -> Views:
         return Views.joined([self._described(crop) for crop in crops])
@@ -97,7 +104,10 @@ class WholeEmbedding(Embedding):
             output = self.model(chunk.transpose(0, 3, 1, 2))[0]
             length = output.shape[1] if output.ndim > 1 else 0
             if output.size != self._batch * length or length > LONGEST_VECTOR:
-                raise InputError(f"{self.model.path} is not an embedder: its output has shape {output.shape}, not N×D")
+                raise InputError(
+                    f"{self.model.path} is not an embedder: its output has shape {output.shape}, "
+                    "not N×D"
+                )
             outputs.append(output.reshape(self._batch, -1))
         return unit(np.concatenate(outputs)[: len(blob)].astype(np.float32))
 

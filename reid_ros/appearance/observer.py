@@ -64,7 +64,9 @@ class Observer:
         self.descriptor = descriptor
         self._recent: dict[int, Recent] = {}
 
-    def likeness(self, sitting: Sitting, tracks: Sequence[Track], indices: Sequence[int]) -> np.ndarray:
+    def likeness(
+        self, sitting: Sitting, tracks: Sequence[Track], indices: Sequence[int]
+    ) -> np.ndarray:
         """The log odds that each track is each of these bodies."""
         odds = np.zeros((len(tracks), len(indices)))
         rows = [row for row, track in enumerate(tracks) if track.id in self._recent]
@@ -118,7 +120,8 @@ def crop(scene: Scene, body: Body, light: np.ndarray | None) -> Crop:
     color = cut_out(scene.image, body.box)
     if not body.silhouette:
         return Crop(color, None, light)
-    rows, columns = area = window(body.box * scene.scale, scene.size)
+    area = window(body.box * scene.scale, scene.size)
+    rows, columns = area
     mask = np.zeros((rows.stop - rows.start, columns.stop - columns.start), bool)
     if shared := body.silhouette.within(area):
         mask[shared[0]] = shared[1]

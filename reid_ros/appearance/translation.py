@@ -1,4 +1,7 @@
-"""Carries stored views from an earlier bundled embedder to the present one. training/fit_maps.py makes the maps."""
+"""Carries stored views from an earlier bundled embedder to the present one.
+
+training/fit_maps.py makes the maps.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -15,6 +18,7 @@ MAPS = MODELS / "earlier_embedders.npz"
 
 
 def name_in_format_1(content: bytes) -> str:
+    """Format 1 named a model by its file's bytes."""
     return "onnx:" + hashlib.sha256(content).hexdigest()[:16]
 
 
@@ -28,11 +32,15 @@ def translator(descriptor: Descriptor, made_with: str) -> Callable[[Views], View
     """What makes views comparable with `descriptor`'s, if anything does."""
     if not isinstance(descriptor, Embedding):
         return None
-    if same_model(made_with, descriptor.name) or made_with == name_in_format_1(descriptor.model.path.read_bytes()):
+    if same_model(made_with, descriptor.name) or made_with == name_in_format_1(
+        descriptor.model.path.read_bytes()
+    ):
         return lambda views: views
     with np.load(MAPS) as maps:
         if same_model(str(maps["target"]), descriptor.name):
-            for source, matrices, scales in zip(maps["sources"], maps["matrices"], maps["scales"], strict=True):
+            for source, matrices, scales in zip(
+                maps["sources"], maps["matrices"], maps["scales"], strict=True
+            ):
                 if same_model(str(source), made_with):
                     return partial(carried, matrices=matrices, scales=scales)
     return None

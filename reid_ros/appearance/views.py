@@ -1,4 +1,4 @@
-"""Descriptions of a person, split by body part so that only the parts that two views share are compared."""
+"""Descriptions of a person by body part, so that only the parts in common are compared."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +10,11 @@ import numpy as np
 
 @dataclass
 class Views:
+    """Some views of people."""
+
     parts: np.ndarray  # views × parts × size
-    weights: np.ndarray  # views × parts: 0 for a part that is not seen; a whole body has unit length
+    # Views × parts: 0 for a part that is not seen; a whole body has unit length.
+    weights: np.ndarray
 
     def __len__(self) -> int:
         return len(self.parts)
@@ -38,17 +41,20 @@ class Views:
         return Views(self.parts.mean(0, keepdims=True), self.weights.mean(0, keepdims=True))
 
     def flat(self) -> np.ndarray:
+        """One row a view, in which each part is scaled by its weight."""
         return (self.parts * self.weights[..., None]).reshape(len(self), -1)
 
 
 @dataclass
 class Crop:
+    """A person's box, cut out of an image."""
+
     color: np.ndarray  # RGB
     mask: np.ndarray | None = None  # True on the person; of any size, covering the same area
     light: np.ndarray | None = None  # the mean colour of all that the camera sees
 
     def mask_at(self, size: tuple[int, ...]) -> np.ndarray:
-        """The mask at this width and height; an ellipse where a person usually is, if there is none."""
+        """The mask at this width and height, or else an ellipse where a person usually is."""
         if self.mask is None or not self.mask.any():
             y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]
             return (x / 0.65) ** 2 + y**2 <= 1
@@ -56,6 +62,8 @@ class Crop:
 
 
 class Descriptor(Protocol):
+    """Turns crops into views, and compares them."""
+
     name: str  # galleries can be shared only between descriptors of one name
 
     def describe(self, crops: Sequence[Crop]) -> Views: ...
@@ -68,6 +76,7 @@ class Descriptor(Protocol):
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each of the last axis's vectors, scaled to length 1."""
     return vectors / (np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None] + 1e-9)
 
 

@@ -62,7 +62,9 @@ class Frame:
         check_size(*color.shape[1::-1])
         if (depth := self.depth) is not None:
             if depth.dtype != np.uint16 or depth.ndim != 2:
-                raise InputError(f"depth must be H×W uint16 millimetres, not {depth.shape} {depth.dtype}")
+                raise InputError(
+                    f"depth must be H×W uint16 millimetres, not {depth.shape} {depth.dtype}"
+                )
             check_size(*depth.shape[::-1])
         for name, pose in (("pose", self.pose), ("depth_pose", self.depth_pose)):
             if pose is not None and (np.shape(pose) != (4, 4) or not np.isfinite(pose).all()):

@@ -53,7 +53,9 @@ class Move:
         (left, _), (_, top), (right, _), (_, bottom) = view.pixels(sides).tolist()
         # Behind the camera there are no pixels. Keeping the box near the image keeps it finite.
         limit = 3 * max(view.camera_size)
-        left, top, right, bottom = (min(max(side, -limit), limit) for side in (left, top, right, bottom))
+        left, top, right, bottom = (
+            min(max(side, -limit), limit) for side in (left, top, right, bottom)
+        )
         distance *= view.depth_of(sides).sum() / 4
         return np.array([left, top, max(right, left + 1), max(bottom, top + 1), distance])
 
@@ -122,7 +124,9 @@ def _turn(view: View, change: Change, expected: np.ndarray) -> np.ndarray | None
     return best[1] if best[0] >= ENOUGH else None
 
 
-def _attempts(view: View, change: Change, expected: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _attempts(
+    view: View, change: Change, expected: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Corners to follow, and guesses of how far they have gone; the cheapest and surest first."""
     corners = _corners(change.before, change.room.view(np.uint8))
     yield corners, np.array([expected[1] * view.lens.fx, -expected[0] * view.lens.fy]) / 2
@@ -145,7 +149,9 @@ def _corners(grey: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
     return np.zeros((0, 1, 2), np.float32) if corners is None else corners
 
 
-def _followed(view: View, change: Change, corners: np.ndarray, guess: np.ndarray) -> tuple[float, np.ndarray]:
+def _followed(
+    view: View, change: Change, corners: np.ndarray, guess: np.ndarray
+) -> tuple[float, np.ndarray]:
     """The share of corners that agree on a turn, and that turn. `guess` is in their pixels."""
     if len(corners) < FEWEST_CORNERS:
         return 0.0, np.zeros(3)

@@ -28,9 +28,12 @@ def view_for(frame: Frame, rows: int = 0, roll: float = 0.0) -> View:
 class Scene:
     """`depth_shift` is what registration has been found to be off by, in cells of the grid."""
 
-    def __init__(self, frame: Frame, view: View | None = None, depth_shift: tuple[float, float] = NO_SHIFT) -> None:
+    def __init__(
+        self, frame: Frame, view: View | None = None, depth_shift: tuple[float, float] = NO_SHIFT
+    ) -> None:
         self.frame = frame
-        self.view = view = view or view_for(frame)
+        view = view or view_for(frame)
+        self.view = view
         self.depth_shift = depth_shift
         self.size = view.size
         self.scale = view.scale

@@ -39,7 +39,9 @@ class View:
         self.warped = self.curved or roll % 90 != 0
         angle = radians(roll)
         # From the view's axes to the optical frame's.
-        self.to_optical = np.array([[cos(angle), sin(angle), 0], [-sin(angle), cos(angle), 0], [0, 0, 1]]).round(12)
+        self.to_optical = np.array(
+            [[cos(angle), sin(angle), 0], [-sin(angle), cos(angle), 0], [0, 0, 1]]
+        ).round(12)
         self.intrinsics, (width, height) = self._framing()
         self.bounds = np.array([width, height] * 2, float)
         self._whole = self.bounds * (0, 0, 1, 1)

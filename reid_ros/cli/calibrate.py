@@ -12,13 +12,21 @@ from reid_ros.settings import SPECS, Settings
 
 @click.command()
 @click.argument("data", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="YAML", help="Settings file to write, or to update.")
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    required=True,
+    metavar="YAML",
+    help="Settings file to write, or to update.",
+)
 @json_option
 @with_settings
 def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> None:
     """Learn thresholds and weights for a site.
 
-    DATA is a labelled set of images or recording, or any recording in which people are seen together.
+    DATA is a labelled set of images or recording, or any recording in which people are seen
+    together.
     """
     from reid_ros.evaluation.calibration import Pairs
     from reid_ros.evaluation.datasets import load_passes
@@ -29,7 +37,9 @@ def calibrate(data: Path, output: Path, as_json: bool, settings: Settings) -> No
     from reid_ros.settings.editing import write_settings_file
 
     node = click.get_current_context().meta["node"]
-    check_outputs(data, output, edits=output if output.suffix.lower() in (".yaml", ".yml") else None)
+    check_outputs(
+        data, output, edits=output if output.suffix.lower() in (".yaml", ".yml") else None
+    )
     before = Settings.load(output, node=node) if output.exists() else Settings()
     learner = Learner(settings)
     if is_image_set(data) or Labels.folder(data).is_dir():

@@ -7,7 +7,14 @@ from typing import Any
 
 import click
 
-from reid_ros.cli.options import PATH, json_option, needs_ros, print_json, print_table, with_settings
+from reid_ros.cli.options import (
+    PATH,
+    json_option,
+    needs_ros,
+    print_json,
+    print_table,
+    with_settings,
+)
 from reid_ros.errors import InputError
 from reid_ros.settings import Settings
 
@@ -48,7 +55,9 @@ def _print(found: dict[str, Any]) -> None:
             for flow in found["streams"].values()
         ],
     )
-    click.echo(f"\nColour is {found['size'] or 'unknown'}, and is paired with depth {found['pairing']}.")
+    click.echo(
+        f"\nColour is {found['size'] or 'unknown'}, and is paired with depth {found['pairing']}."
+    )
     if found["registered"] is not None:
         state = (
             "is registered to colour"
@@ -62,15 +71,25 @@ def _print(found: dict[str, Any]) -> None:
         click.echo(f"The image stands upright when it is turned {found['rotation']}° clockwise.")
     if "camera_pitch" in found:
         click.echo(
-            f"The camera is {found['camera_height']:.2f} m above the floor, tilted {found['camera_pitch']:.0f}° down."
+            f"The camera is {found['camera_height']:.2f} m above the floor, "
+            f"tilted {found['camera_pitch']:.0f}° down."
         )
-    click.echo("\n" + ("\n".join(f"Problem: {problem}" for problem in found["problems"]) or "Nothing is wrong."))
+    click.echo(
+        "\n"
+        + ("\n".join(f"Problem: {problem}" for problem in found["problems"]) or "Nothing is wrong.")
+    )
     click.echo(f"\nTo run it:\n  {found['launch']}")
 
 
 @click.command()
 @click.argument("bag", type=PATH, required=False)
-@click.option("--seconds", type=click.FloatRange(0.5, 600), default=5.0, show_default=True, help="How long to listen.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0.5, 600),
+    default=5.0,
+    show_default=True,
+    help="How long to listen.",
+)
 @json_option
 @with_settings
 def doctor(bag: Path | None, seconds: float, as_json: bool, settings: Settings) -> None:

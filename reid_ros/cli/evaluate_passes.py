@@ -20,13 +20,21 @@ from reid_ros.settings import Settings
 @click.command()
 @click.argument("data", type=PATH)
 @click.option("--runs", type=click.IntRange(1, 10_000), default=100, show_default=True)
-@click.option("--compare", is_flag=True, help="Add the 2015 paper's six variants, with and without height.")
+@click.option(
+    "--compare", is_flag=True, help="Add the 2015 paper's six variants, with and without height."
+)
 @seed_option
 @plot_option
 @json_option
 @with_settings
 def passes(
-    data: Path, runs: int, compare: bool, seed: int, plot: Path | None, as_json: bool, settings: Settings
+    data: Path,
+    runs: int,
+    compare: bool,
+    seed: int,
+    plot: Path | None,
+    as_json: bool,
+    settings: Settings,
 ) -> None:
     """New-or-known decisions, with passes arriving in random order.
 
@@ -40,7 +48,9 @@ def passes(
     from reid_ros.papers.mogelmose.variants import run_variants
 
     if compare and not uses_histograms(settings):
-        raise InputError("--compare varies the 2015 paper's method: add --params config/mogelmose.yaml")
+        raise InputError(
+            "--compare varies the 2015 paper's method: add --params config/mogelmose.yaml"
+        )
     check_outputs(data, plot)
     learner = Learner(settings)
     labelled = load_passes(data, settings)
@@ -50,7 +60,8 @@ def passes(
         print_json(outcome.figures() | {"reliability": outcome.reliability()} | tables)
     else:
         print_counts(
-            tables.get("variants") or {f"{settings.appearance.model}, {settings.match.rule}": outcome.figures()}
+            tables.get("variants")
+            or {f"{settings.appearance.model}, {settings.match.rule}": outcome.figures()}
         )
         if tables.get("variants_without_height"):
             print_pruning(*tables.values())

@@ -21,9 +21,15 @@ from reid_ros.settings import Settings
 @click.argument("data", type=PATH)
 @click.option("--splits", type=click.IntRange(1, 1000), default=10, show_default=True)
 @click.option(
-    "--compare", is_flag=True, help="Add the 2013 paper's descriptors and cascades; always on for the cascade."
+    "--compare",
+    is_flag=True,
+    help="Add the 2013 paper's descriptors and cascades; always on for the cascade.",
 )
-@click.option("--halves", is_flag=True, help="For those who pass only once, compare the two halves of that pass.")
+@click.option(
+    "--halves",
+    is_flag=True,
+    help="For those who pass only once, compare the two halves of that pass.",
+)
 @seed_option
 @plot_option
 @json_option
@@ -53,24 +59,32 @@ def ranking(
 
     check_outputs(data, plot)
     descriptor = None if uses_cascade(settings) else make_descriptor(settings)
-    labelled, features = load_passes(data, settings), FeatureSet(list(FEATURES)) if compare or not descriptor else None
+    labelled = load_passes(data, settings)
+    features = FeatureSet(list(FEATURES)) if compare or not descriptor else None
     labelled = halved(labelled) if halves else labelled
     singles = (described(labelled, features), features) if features else None
-    result = run_ranking((described(labelled, descriptor), descriptor) if descriptor else None, singles, splits, seed)
+    result = run_ranking(
+        (described(labelled, descriptor), descriptor) if descriptor else None, singles, splits, seed
+    )
     curves = {
-        name: result.curve(name) for name in sorted(result.curves, key=lambda name: -result.curve(name)[:20].sum())
+        name: result.curve(name)
+        for name in sorted(result.curves, key=lambda name: -result.curve(name)[:20].sum())
     }
     headline = "method" if descriptor else list(CASCADES)[settings.cascade.texture]
-    ranks, table = (
-        {name: at_ranks(curve) for name, curve in curves.items()},
-        similarity_table(*singles) if singles else {},
-    )
+    ranks = {name: at_ranks(curve) for name, curve in curves.items()}
+    table = similarity_table(*singles) if singles else {}
     if as_json:
-        extras = {"gallery_size": result.size, "descriptors": ranks, "weights": result.weights, "similarity": table}
+        extras = {
+            "gallery_size": result.size,
+            "descriptors": ranks,
+            "weights": result.weights,
+            "similarity": table,
+        }
         print_json(ranks[headline] | extras)
     else:
         print_table(
-            [f"among {result.size}", *(f"rank {rank}" for rank in RANKS)], [[k, *v.values()] for k, v in ranks.items()]
+            [f"among {result.size}", *(f"rank {rank}" for rank in RANKS)],
+            [[k, *v.values()] for k, v in ranks.items()],
         )
         for name, weights in result.weights.items():
             click.echo()

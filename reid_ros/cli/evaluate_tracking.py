@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from reid_ros.cli.options import PATH, json_option, plot_option, print_json, print_table, with_settings
+from reid_ros.cli.options import (
+    PATH,
+    json_option,
+    plot_option,
+    print_json,
+    print_table,
+    with_settings,
+)
 from reid_ros.cli.paths import check_outputs
 from reid_ros.settings import Settings
 
@@ -24,7 +31,8 @@ def tracking(data: Path, plot: Path | None, as_json: bool, settings: Settings) -
     from reid_ros.recordings.replay import replay
 
     check_outputs(data, plot)
-    recording, labels = open_recording(data, settings.camera), Labels.beside(data)
+    recording = open_recording(data, settings.camera)
+    labels = Labels.beside(data)
     live, final = collect(replay(recording, Pipeline(settings.updated({"gallery.path": ""}))))
     scores = score_tracking(labels, live) | {"idf1_final": score_tracking(labels, final)["idf1"]}
     if as_json:

@@ -4,19 +4,31 @@ from pathlib import Path
 
 import click
 
-from reid_ros.cli.options import PATH, json_option, plot_option, print_json, print_table, seed_option, with_settings
+from reid_ros.cli.options import (
+    PATH,
+    json_option,
+    plot_option,
+    print_json,
+    print_table,
+    seed_option,
+    with_settings,
+)
 from reid_ros.cli.paths import check_outputs
 from reid_ros.settings import Settings
 
 
 @click.command()
 @click.argument("data", type=PATH)
-@click.option("--runs", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Of each scene.")
+@click.option(
+    "--runs", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Of each scene."
+)
 @seed_option
 @plot_option
 @json_option
 @with_settings
-def visits(data: Path, runs: int, seed: int, plot: Path | None, as_json: bool, settings: Settings) -> None:
+def visits(
+    data: Path, runs: int, seed: int, plot: Path | None, as_json: bool, settings: Settings
+) -> None:
     """Returns recognised and visits misnamed, in a home, an office and a lobby.
 
     DATA is a labelled recording, or PERSON/CAMERA/*.jpg with optional *.mask.png.

@@ -74,14 +74,18 @@ def export(file: Path | None, as_json: bool, settings: Settings) -> None:
     else:
         from reid_ros.gallery.listing import COLUMNS
 
-        csv.writer(sys.stdout).writerows([COLUMNS, *(map(_cell, person.values()) for person in people)])
+        csv.writer(sys.stdout).writerows(
+            [COLUMNS, *(map(_cell, person.values()) for person in people)]
+        )
 
 
 @gallery.command()
 @click.argument("file", type=PATH)
 @click.argument("person_id", metavar="ID", type=int)
 @click.argument("text", metavar="NAME")
-@click.option("--keep/--no-keep", default=None, help="Whether they never expire.  [default: as it was]")
+@click.option(
+    "--keep/--no-keep", default=None, help="Whether they never expire.  [default: as it was]"
+)
 @with_settings
 def name(file: Path, person_id: int, text: str, keep: bool | None, settings: Settings) -> None:
     """Give someone a name."""

@@ -35,6 +35,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    """Turns whatever a user can cause into one line and an exit status."""
     limit_library_threads()
     # Errors are reported here, in one line; OpenCV and FFmpeg would add their own.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
@@ -55,4 +56,6 @@ def main() -> None:
     except InputError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
-        sys.exit(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )

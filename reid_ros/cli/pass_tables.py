@@ -37,13 +37,28 @@ def print_counts(rows: dict[str, dict[str, Any]]) -> None:
     )
 
 
-def print_pruning(with_height: dict[str, dict[str, Any]], without: dict[str, dict[str, Any]]) -> None:
+def print_pruning(
+    with_height: dict[str, dict[str, Any]], without: dict[str, dict[str, Any]]
+) -> None:
     """In the layout of the paper's table 4: each model, averaged over the colour spaces."""
     rows = []
     for model in MODELS.values():
         off, on = (
-            100 * fmean(r["id_precision"] for k, r in table.items() if model in k) for table in (without, with_height)
+            100 * fmean(r["id_precision"] for k, r in table.items() if model in k)
+            for table in (without, with_height)
         )
-        rows.append([model, *(f"{value:.2f}" for value in (off, 100 - off, on, 100 - on, on - off))])
+        rows.append(
+            [model, *(f"{value:.2f}" for value in (off, 100 - off, on, 100 - on, on - off))]
+        )
     click.echo()
-    print_table(["model", "% correct, no height", "% wrong", "% correct, with height", "% wrong", "difference"], rows)
+    print_table(
+        [
+            "model",
+            "% correct, no height",
+            "% wrong",
+            "% correct, with height",
+            "% wrong",
+            "difference",
+        ],
+        rows,
+    )

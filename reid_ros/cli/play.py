@@ -11,14 +11,27 @@ from reid_ros.streams.drivers import DRIVERS
 
 @click.command()
 @click.argument("source", metavar="INPUT", type=PATH)
-@click.option("--as", "driver", type=click.Choice(list(DRIVERS)), help="Driver to imitate.  [default: camera.driver]")
+@click.option(
+    "--as",
+    "driver",
+    type=click.Choice(list(DRIVERS)),
+    help="Driver to imitate.  [default: camera.driver]",
+)
 @click.option("--loop", is_flag=True, help="Start again at the end; the stamps jump back.")
 @click.option("--rate", type=click.FloatRange(0.01, 1000), default=1.0, help="Times real speed.")
-@click.option("--wait", type=click.FloatRange(0), default=5.0, help="Seconds to wait for a subscriber first.")
+@click.option(
+    "--wait", type=click.FloatRange(0), default=5.0, help="Seconds to wait for a subscriber first."
+)
 @click.option("--namespace", default="", help="Namespace for the topics.")
 @with_settings
 def play(
-    source: Path, driver: str | None, loop: bool, rate: float, wait: float, namespace: str, settings: Settings
+    source: Path,
+    driver: str | None,
+    loop: bool,
+    rate: float,
+    wait: float,
+    namespace: str,
+    settings: Settings,
 ) -> None:
     """Publish a recording over DDS as a camera driver would."""
     from reid_ros.recordings.reading import open_recording

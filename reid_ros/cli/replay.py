@@ -132,7 +132,9 @@ def _check(recordings: Mapping[str, "Recording"], outputs: Mapping[str, Path | N
         check_outputs(recording.path, *paths)
 
 
-def _writers(cameras: list[str], title: str, identifier: "Identifier") -> dict[str, Callable[[Path], "Writer"]]:
+def _writers(
+    cameras: list[str], title: str, identifier: "Identifier"
+) -> dict[str, Callable[[Path], "Writer"]]:
     """By option. Those that can refuse their path come first, before anything is overwritten."""
     from reid_ros.outputs import writers
     from reid_ros.outputs.video_writer import VideoWriter
@@ -148,7 +150,11 @@ def _writers(cameras: list[str], title: str, identifier: "Identifier") -> dict[s
 
         return Report(path, title, identifier.likely_duplicates)
 
-    single: list[Callable[[Path], Writer]] = [VideoWriter, writers.MotWriter, writers.JsonLinesWriter]
+    single: list[Callable[[Path], Writer]] = [
+        VideoWriter,
+        writers.MotWriter,
+        writers.JsonLinesWriter,
+    ]
     kinds: dict[str, Callable[[Path], Writer]] = {"visits": VisitLog, "bag_out": bag}
     for name, kind in zip(ONE_CAMERA_EACH, single, strict=True):
         kinds[name] = partial(writers.PerCamera, kind, cameras) if len(cameras) > 1 else kind

@@ -18,7 +18,9 @@ COUNTS = ("visits", "visitors", "returns")
 @click.option("--to", "end", metavar="CAMERA", help="…to this one.")
 @plot_option
 @json_option
-def visits(file: Path, start: str | None, end: str | None, plot: Path | None, as_json: bool) -> None:
+def visits(
+    file: Path, start: str | None, end: str | None, plot: Path | None, as_json: bool
+) -> None:
     """Count the visitors in a visits log, and time them."""
     from reid_ros.outputs import visit_figures as figures
     from reid_ros.outputs.visit_file import read_visits
@@ -48,7 +50,10 @@ def _print(found: dict[str, Any]) -> None:
     for key, rows in (("hour", found["hours"]), ("camera", found["cameras"])):
         print_table(
             [key, *COUNTS, "median dwell (s)", "mean", "90%"],
-            [[row[key], *(row[name] for name in COUNTS), *map(_seconds, row["dwell"].values())] for row in rows],
+            [
+                [row[key], *(row[name] for name in COUNTS), *map(_seconds, row["dwell"].values())]
+                for row in rows
+            ],
         )
         click.echo()
     if transit := found.get("transit"):

@@ -1,4 +1,4 @@
-"""Learns thresholds and weights from passes of which some are known to be one person, and some different people."""
+"""Learns thresholds and weights from pairs of passes that are known to be one person, or two."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ class Example:
 
 @dataclass
 class Pairs:
+    """Masks over passes × passes. A pair that is in neither is unknown."""
+
     same: np.ndarray
     different: np.ndarray
 
@@ -39,21 +41,32 @@ class Pairs:
     @staticmethod
     def by_person(examples: Sequence[Example]) -> "Pairs":
         people = np.array([example.person for example in examples])
-        return Pairs((people[:, None] == people) & ~np.eye(len(people), dtype=bool), people[:, None] != people)
+        return Pairs(
+            (people[:, None] == people) & ~np.eye(len(people), dtype=bool),
+            people[:, None] != people,
+        )
 
 
 def _albums(examples: Sequence[Example]) -> list[Album]:
     return [Album.of(example.views, 1.0, example.camera).compacted() for example in examples]
 
 
-def pass_similarities(examples: Sequence[Example], descriptor: Descriptor, settings: Settings) -> list[np.ndarray]:
-    """For each pass, what the rule sees against every pass: one row, or for a series a row a view."""
+def pass_similarities(
+    examples: Sequence[Example], descriptor: Descriptor, settings: Settings
+) -> list[np.ndarray]:
+    """For each pass, what the rule sees against every pass.
+
+    One row, or for a series a row a view.
+    """
     if decides_online(settings):
         albums = _albums(examples)
         space = Space(albums)
         return [space.fit(album, albums).scores[None] for album in albums]
     if decides_by_votes(settings):
-        return [nearest_in_each(descriptor, example.views, [other.views for other in examples]) for example in examples]
+        return [
+            nearest_in_each(descriptor, example.views, [other.views for other in examples])
+            for example in examples
+        ]
     means = Views.joined([descriptor.mean(example.views) for example in examples])
     return list(descriptor.similarity(means, means)[:, None])
 
@@ -68,27 +81,42 @@ def split_scores(rows: Sequence[np.ndarray], pairs: Pairs) -> tuple[np.ndarray, 
 
 
 def paper_thresholds(same: np.ndarray, different: np.ndarray) -> tuple[float, float]:
-    """t_i and t_n from distances, by equations 12 and 11. If they cross, both take the middle: nobody is ignored."""
-    ignore, new = float(same.mean() + same.std()), float(different.mean() - 2 * different.std())
+    """t_i and t_n from distances, by equations 12 and 11.
+
+    If they cross, both take the middle: nobody is ignored.
+    """
+    ignore = float(same.mean() + same.std())
+    new = float(different.mean() - 2 * different.std())
     return (ignore, new) if ignore <= new else ((ignore + new) / 2,) * 2
 
 
 def learn_thresholds(
     examples: Sequence[Example], pairs: Pairs, descriptor: Descriptor, settings: Settings
 ) -> dict[str, float]:
+    """The `match` settings for the configured rule, by dotted key."""
     heights = np.array([example.height for example in examples])
     gaps = np.abs(heights[:, None] - heights)
     if decides_online(settings):
         accept, reject = online_thresholds(_albums(examples), pairs.same, pairs.different)
         gaps = gaps[pairs.same & np.isfinite(gaps)]
-        tolerance = max(0.07, 3 * np.sqrt(np.mean(gaps**2))) if len(gaps) >= 10 else settings.match.height_tolerance
+        tolerance = (
+            max(0.07, 3 * np.sqrt(np.mean(gaps**2)))
+            if len(gaps) >= 10
+            else settings.match.height_tolerance
+        )
     else:
         same, different = split_scores(pass_similarities(examples, descriptor, settings), pairs)
         ignore, new = paper_thresholds(1 - same, 1 - different)
         # The series has no new threshold for t_i to cross.
-        accept, reject = (same.mean() - same.std(),) * 2 if decides_by_votes(settings) else (1 - ignore, 1 - new)
+        accept, reject = (
+            (same.mean() - same.std(),) * 2 if decides_by_votes(settings) else (1 - ignore, 1 - new)
+        )
         gaps = gaps[pairs.different & np.isfinite(gaps)]
-        tolerance = gaps.mean() if len(gaps) and settings.match.height_tolerance else settings.match.height_tolerance
+        tolerance = (
+            gaps.mean()
+            if len(gaps) and settings.match.height_tolerance
+            else settings.match.height_tolerance
+        )
     learnt = {
         "match.accept": np.clip(accept, 0, 1),
         "match.reject": np.clip(reject, 0, 1),
@@ -97,14 +125,19 @@ def learn_thresholds(
     return {key: round(float(value), 4) for key, value in learnt.items()}
 
 
-def learn_cascade(examples: Sequence[Example], pairs: Pairs, features: FeatureSet, texture: bool) -> list[Member]:
+def learn_cascade(
+    examples: Sequence[Example], pairs: Pairs, features: FeatureSet, texture: bool
+) -> list[Member]:
+    """Derbel's members, from each pass's mean view."""
     means = Views.joined([example.views.average() for example in examples])
     return train_cascade(features.distances(means, means), pairs.same, pairs.different, texture)
 
 
 def cascade_settings(members: Sequence[Member]) -> dict[str, str]:
+    """The members as the text of settings, by dotted key."""
     columns = {"weights": "weight", "same": "same", "different": "different"}
     values = {
-        f"cascade.{key}": ", ".join(f"{getattr(m, field):.4g}" for m in members) for key, field in columns.items()
+        f"cascade.{key}": ", ".join(f"{getattr(m, field):.4g}" for m in members)
+        for key, field in columns.items()
     }
     return {"cascade.members": ", ".join(member.name for member in members)} | values

@@ -1,4 +1,7 @@
-"""Labelled passes as crops: cut from a recording with labels, unless they come as folders of images."""
+"""Labelled passes as crops.
+
+Cut from a recording with labels, unless they come as folders of images.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -63,13 +66,17 @@ class Cutter:
         detections = [Detection(box, 1.0) for box in boxes[inside]]
         bodies = measure_all(scene, self._floor.update(scene, now), detections, self._segment)
         people = rows[inside, 1].astype(int).tolist()
-        for person, body, quality in zip(people, bodies, qualities(scene, bodies, 0.0), strict=True):
+        for person, body, quality in zip(
+            people, bodies, qualities(scene, bodies, 0.0), strict=True
+        ):
             found = self._pass_of(person, body, now)
             usable = quality > GOOD_VIEW and methods.accepts(self._settings, scene, body)
             if usable and len(found.crops) < MOST_CROPS:
                 whole = crop(scene, body, light)
                 scale = min(1.0, TALLEST_CROP / len(whole.color))
-                found.crops.append(replace(whole, color=cv2.resize(whole.color, None, fx=scale, fy=scale)))
+                found.crops.append(
+                    replace(whole, color=cv2.resize(whole.color, None, fx=scale, fy=scale))
+                )
 
     def _pass_of(self, person: int, body: Body, now: float) -> LabelledPass:
         if person in self._current and now - self._current[person][1].seen <= LONGEST_GAP:
@@ -83,6 +90,7 @@ class Cutter:
 
 
 def load_passes(path: Path, settings: Settings) -> list[LabelledPass]:
+    """From folders of images, or from a labelled recording."""
     passes = from_folders(path) if is_image_set(path) else from_recording(path, settings)
     if len({found.person for found in passes}) < 2:
         raise InputError(f"{path} has fewer than two labelled people")

@@ -1,4 +1,7 @@
-"""Møgelmose 2015, section 4: passes arrive in random order at an empty gallery, and each decision is counted."""
+"""Møgelmose 2015, section 4.
+
+Passes arrive in random order at an empty gallery, and each decision is counted.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,28 +25,44 @@ OUTCOMES = ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")
 CONFIDENCE_BINS = (0.0, 0.6, 0.7, 0.8, 0.9, 0.97, 1.0001)
 BETWEEN_PASSES = 10.0  # seconds
 TRAINING_SHARE = 0.2
-ONLINE_VIEWS, VIEW_SECONDS = 8, 0.35  # a pass, as the node would sample a walk of about three seconds
+# A pass, as the node would sample a walk of about three seconds.
+ONLINE_VIEWS = 8
+VIEW_SECONDS = 0.35
 
 
 @dataclass
 class Outcome:
+    """What all the runs have counted."""
+
     counts: list[Counter[str]] = field(default_factory=list)
-    thresholds: list[tuple[float, float]] = field(default_factory=list)  # t_i and t_n, of the papers' rules
+    # T_i and t_n, of the papers' rules.
+    thresholds: list[tuple[float, float]] = field(default_factory=list)
     confidences: list[tuple[float, bool]] = field(default_factory=list)
-    distances: tuple[np.ndarray, np.ndarray] = (np.zeros(0), np.zeros(0))  # same, different; of the first run
+    # Same, different; of the first run.
+    distances: tuple[np.ndarray, np.ndarray] = (np.zeros(0), np.zeros(0))
 
     def reliability(self) -> list[dict[str, float]]:
-        """For each band of confidence: its mean, how often it was right, and how many decisions fell in it."""
+        """For each band of confidence.
+
+        Its mean, how often it was right, and how many decisions fell in it.
+        """
         said, right = np.array(self.confidences, float).reshape(-1, 2).T
         bands = [np.digitize(said, CONFIDENCE_BINS) == k for k in range(1, len(CONFIDENCE_BINS))]
         return [
-            {"confidence": float(said[b].mean()), "right": float(right[b].mean()), "count": int(b.sum())}
+            {
+                "confidence": float(said[b].mean()),
+                "right": float(right[b].mean()),
+                "count": int(b.sum()),
+            }
             for b in bands
             if b.any()
         ]
 
     def figures(self) -> dict[str, float]:
-        table = np.array([[run[name] for name in (*OUTCOMES, "returns")] for run in self.counts], float)
+        """The shares, and each count's mean and deviation over the runs."""
+        table = np.array(
+            [[run[name] for name in (*OUTCOMES, "returns")] for run in self.counts], float
+        )
         right_new, _, right, wrong, _, returns = table.sum(0).tolist()
         misnamed = sum(run["strangers_misnamed"] for run in self.counts)
         ignore, new = np.mean(self.thresholds or [(np.nan, np.nan)], 0).tolist()
@@ -53,7 +72,10 @@ class Outcome:
             "id_recall": right / returns if returns else np.nan,
             "strangers_misnamed": misnamed / float(table[:, :-1].sum() - returns),
             **dict(zip(OUTCOMES, table.mean(0).tolist(), strict=False)),
-            **{f"{name}_sd": deviation for name, deviation in zip(OUTCOMES, table.std(0).tolist(), strict=False)},
+            **{
+                f"{name}_sd": deviation
+                for name, deviation in zip(OUTCOMES, table.std(0).tolist(), strict=False)
+            },
             "t_i": ignore,
             "t_n": new,
             "runs": len(table),
@@ -61,22 +83,30 @@ class Outcome:
 
 
 def verdicts_of(identifier: Identifier, example: Example, track_id: int) -> list[Verdict]:
-    """Shows one pass to the identifier, and gives its verdict after each view, and as the pass ends."""
+    """Shows it one pass, and gives its verdict after each view and as the pass ends."""
     views = [example.views]
     if decides_online(identifier.settings):
         picks = np.linspace(0, len(example.views) - 1, ONLINE_VIEWS).round().astype(int)
         views = [example.views[pick] for pick in picks]
     identifier.advance(BETWEEN_PASSES)
-    sightings = [[Sighting(track_id, True, Look(view, 1.0, VIEW_SECONDS), example.height)] for view in views]
+    sightings = [
+        [Sighting(track_id, True, Look(view, 1.0, VIEW_SECONDS), example.height)] for view in views
+    ]
     return [identifier.observe(example.camera, each)[track_id] for each in [*sightings, []]]
 
 
 def walk_past(identifier: Identifier, example: Example, track_id: int) -> Verdict:
+    """The last of `verdicts_of`."""
     return verdicts_of(identifier, example, track_id)[-1]
 
 
-def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descriptor, outcome: Outcome) -> None:
-    identifier = make_identifier(settings.updated({"gallery.path": "", "gallery.expiry": 1e9}), descriptor)
+def one_run(
+    examples: Sequence[Example], settings: Settings, descriptor: Descriptor, outcome: Outcome
+) -> None:
+    """Shows the passes to an empty gallery in their order, and adds to `outcome`."""
+    identifier = make_identifier(
+        settings.updated({"gallery.path": "", "gallery.expiry": 1e9}), descriptor
+    )
     count = Counter[str]()
     owners: dict[int, str] = {}
     came: set[str] = set()
@@ -101,6 +131,7 @@ def one_run(examples: Sequence[Example], settings: Settings, descriptor: Descrip
 
 
 def two_cameras(examples: Sequence[Example], rng: np.random.Generator) -> list[Example]:
+    """The passes of a random pair of cameras."""
     chosen = rng.permutation(sorted({example.camera for example in examples}))[:2]
     return [example for example in examples if example.camera in chosen]
 
@@ -111,18 +142,26 @@ def training_people(examples: Sequence[Example], rng: np.random.Generator) -> se
     returning = sorted(person for person in passes if passes[person] > 1)
     size = max(2, round(TRAINING_SHARE * len(passes)))
     if len(returning) < 2 or len(passes) <= size:
-        raise InputError("this method needs two people with two passes each to train on, and another to test on")
+        raise InputError(
+            "this method needs two people with two passes each to train on, and another to test on"
+        )
     return set(rng.permutation(returning)[:size])
 
 
 def run_passes(examples: Sequence[Example], learner: Learner, runs: int, seed: int) -> Outcome:
-    rng, outcome = np.random.default_rng(seed), Outcome()
+    """A paper's method is trained afresh for each run, on people whom it is not tested on."""
+    rng = np.random.default_rng(seed)
+    outcome = Outcome()
     if not (decides_online(learner.settings) or decides_by_votes(learner.settings)):
-        examples = [replace(example, views=learner.features.mean(example.views)) for example in examples]
+        examples = [
+            replace(example, views=learner.features.mean(example.views)) for example in examples
+        ]
     for run in progress(range(runs), runs, "run"):
-        chosen = everyone = two_cameras(examples, rng)
+        everyone = two_cameras(examples, rng)
+        chosen = everyone
         if decides_online(learner.settings):
-            settings, descriptor = learner.settings, cast(Descriptor, learner.features)
+            settings = learner.settings
+            descriptor = cast(Descriptor, learner.features)
         else:
             trainees = training_people(chosen, rng)
             training = [example for example in chosen if example.person in trainees]
@@ -131,6 +170,8 @@ def run_passes(examples: Sequence[Example], learner: Learner, runs: int, seed: i
             chosen = [example for example in everyone if example.person not in trainees]
         one_run([chosen[k] for k in rng.permutation(len(chosen))], settings, descriptor, outcome)
         if not run and len(everyone) > len({example.person for example in everyone}):
-            same, different = split_scores(pass_similarities(everyone, descriptor, settings), Pairs.by_person(everyone))
+            same, different = split_scores(
+                pass_similarities(everyone, descriptor, settings), Pairs.by_person(everyone)
+            )
             outcome.distances = 1 - same, 1 - different
     return outcome

@@ -21,7 +21,8 @@ def _save(figure: Figure, path: Path) -> None:
 
 
 def plot_passes(outcome: Outcome, path: Path) -> None:
-    bands, figures = outcome.reliability(), outcome.figures()
+    bands = outcome.reliability()
+    figures = outcome.figures()
     figure = Figure((10 if bands else 6, 4), layout="constrained")
     axes = figure.subplots(1, 2 if bands else 1, squeeze=False)[0]
     edges = np.histogram_bin_edges(np.concatenate(outcome.distances), 40)
@@ -29,12 +30,16 @@ def plot_passes(outcome: Outcome, path: Path) -> None:
         axes[0].hist(values, edges, density=bool(len(values)), alpha=0.6, label=label)
     if outcome.thresholds:
         axes[0].axvline(figures["t_i"], color="green", label="re-identify below ($t_i$)")
-        axes[0].axvline(figures["t_n"], color="goldenrod", linestyle="--", label="new above ($t_n$)")
+        axes[0].axvline(
+            figures["t_n"], color="goldenrod", linestyle="--", label="new above ($t_n$)"
+        )
     axes[0].set(xlabel="distance between passes", ylabel="density")
     axes[0].legend()
     if bands:
         axes[1].plot([0.4, 1], [0.4, 1], ":", color="grey")
-        axes[1].plot([band["confidence"] for band in bands], [band["right"] for band in bands], "o-")
+        axes[1].plot(
+            [band["confidence"] for band in bands], [band["right"] for band in bands], "o-"
+        )
         axes[1].set(xlabel="confidence", ylabel="share of decisions that were right")
     _save(figure, path)
 
@@ -43,7 +48,12 @@ def plot_visits(table: Mapping[str, Mapping[str, float]], path: Path) -> None:
     figure = Figure((7, 4), layout="constrained")
     axes = figure.subplots()
     for place, key in enumerate(("recognised", "misnamed", "unnamed", "changed")):
-        axes.bar(np.arange(len(table)) + 0.2 * place - 0.3, [row[key] for row in table.values()], 0.2, label=key)
+        axes.bar(
+            np.arange(len(table)) + 0.2 * place - 0.3,
+            [row[key] for row in table.values()],
+            0.2,
+            label=key,
+        )
     axes.set(xticks=range(len(table)), xticklabels=list(table), ylim=(0, 1))
     axes.set_ylabel("share of returns (recognised), or of visits")
     axes.legend()
@@ -64,9 +74,14 @@ def plot_tracking(labels: np.ndarray, result: np.ndarray, path: Path) -> None:
     """The frames in which each labelled person appears, above those in which each id was given."""
     figure = Figure((9, 5), layout="constrained")
     for axes, rows, name in zip(
-        figure.subplots(2, sharex=True), (labels, result), ("labelled person", "given id"), strict=True
+        figure.subplots(2, sharex=True),
+        (labels, result),
+        ("labelled person", "given id"),
+        strict=True,
     ):
-        axes.scatter(rows[:, 0], rows[:, 1], c=rows[:, 1] % 10, cmap="tab10", vmin=0, vmax=10, marker="|")
+        axes.scatter(
+            rows[:, 0], rows[:, 1], c=rows[:, 1] % 10, cmap="tab10", vmin=0, vmax=10, marker="|"
+        )
         axes.set(xlabel="frame", ylabel=name)
         axes.label_outer()
     _save(figure, path)

@@ -19,7 +19,7 @@ CASCADES = {"cascade_color": False, "cascade_color_texture": True}
 
 
 def cmc(scores: np.ndarray) -> np.ndarray:
-    """The share of rows whose diagonal is among their best n, for n = 1, 2, … Ties count against it."""
+    """For each n, the share of rows whose diagonal is among their best n. Ties count against it."""
     ahead = (scores >= np.diag(scores)[:, None]).sum(1)
     return np.bincount(ahead - 1, minlength=len(scores)).cumsum() / len(scores)
 
@@ -28,7 +28,9 @@ def at_ranks(curve: np.ndarray) -> dict[str, float]:
     return {f"rank{rank}": float(curve[min(rank, len(curve)) - 1]) for rank in RANKS}
 
 
-def probes_and_gallery(examples: Sequence[Example], cameras: tuple[str, ...]) -> tuple[list[Views], list[Views]]:
+def probes_and_gallery(
+    examples: Sequence[Example], cameras: tuple[str, ...]
+) -> tuple[list[Views], list[Views]]:
     """Two passes of each person: one in each camera, or, with one camera, their first and last."""
     people = defaultdict(list)
     for example in sorted(examples, key=lambda example: example.camera):
@@ -45,11 +47,16 @@ def probes_and_gallery(examples: Sequence[Example], cameras: tuple[str, ...]) ->
 
 @dataclass
 class Ranking:
+    """Each descriptor's curve for each split, and the cascades' mean weights."""
+
     curves: dict[str, list[np.ndarray]] = field(default_factory=lambda: defaultdict(list))
-    weights: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(float)))
+    weights: dict[str, dict[str, float]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(float))
+    )
     size: int = 0
 
     def curve(self, name: str) -> np.ndarray:
+        """The mean over the splits."""
         shortest = min(map(len, self.curves[name]))
         return np.mean([curve[:shortest] for curve in self.curves[name]], 0)
 
@@ -60,25 +67,37 @@ def run_ranking(
     splits: int,
     seed: int,
 ) -> Ranking:
-    """Curves for a descriptor that needs no training, as 'method', and for the single descriptors and both cascades."""
-    rng, ranking = np.random.default_rng(seed), Ranking()
-    cameras = sorted({example.camera for examples, _ in filter(None, (own, singles)) for example in examples})
+    """Curves for `own`, as 'method', and for the single descriptors and both cascades."""
+    rng = np.random.default_rng(seed)
+    ranking = Ranking()
+    cameras = sorted(
+        {example.camera for examples, _ in filter(None, (own, singles)) for example in examples}
+    )
 
     @cache
     def distances(pair: tuple[str, ...]) -> dict[str, np.ndarray]:
         found = {}
         if own:
-            sides = [Views.joined([own[1].mean(views) for views in side]) for side in probes_and_gallery(own[0], pair)]
+            sides = [
+                Views.joined([own[1].mean(views) for views in side])
+                for side in probes_and_gallery(own[0], pair)
+            ]
             found["method"] = 1 - own[1].similarity(*sides)
         if singles:
-            sides = [Views.joined([views.average() for views in side]) for side in probes_and_gallery(singles[0], pair)]
+            sides = [
+                Views.joined([views.average() for views in side])
+                for side in probes_and_gallery(singles[0], pair)
+            ]
             found |= singles[1].distances(*sides)
         return found
 
     for _ in progress(range(splits), splits, "split"):
         every = distances(tuple(sorted(rng.permutation(cameras)[:2])))
         order = rng.permutation(len(next(iter(every.values()))))
-        train, test = ({name: d[np.ix_(half, half)] for name, d in every.items()} for half in np.array_split(order, 2))
+        train, test = (
+            {name: d[np.ix_(half, half)] for name, d in every.items()}
+            for half in np.array_split(order, 2)
+        )
         for name, matrix in test.items():
             ranking.curves[name].append(cmc(-matrix))
         ranking.size = len(order) // 2

@@ -9,7 +9,7 @@ from reid_ros.session import Result
 
 
 def collect(results: Iterable[Result]) -> tuple[np.ndarray, np.ndarray]:
-    """MOT rows with the ids as they were known at the time, and with each track's final id filled in afterwards."""
+    """MOT rows with the ids as they were known at the time, and with each track's final id."""
     rows = []
     tracks = []
     last: dict[int, int] = {}

@@ -17,6 +17,7 @@ from reid_ros.settings import Settings
 
 
 def described(passes: Sequence[LabelledPass], descriptor: Descriptor | FeatureSet) -> list[Example]:
+    """Each pass's crops as views."""
     return [
         Example(p.person, p.camera, descriptor.describe(p.crops), p.height)
         for p in progress(passes, len(passes), "pass")
@@ -27,29 +28,44 @@ def halves(example: Example) -> list[Example]:
     """A pass as two, for a person who has only one."""
     middle = len(example.views) // 2
     return (
-        [replace(example, views=example.views[part]) for part in (slice(middle), slice(middle, None))]
+        [
+            replace(example, views=example.views[part])
+            for part in (slice(middle), slice(middle, None))
+        ]
         if middle
         else [example]
     )
 
 
 class Learner:
-    """The configured method, before it is trained. For the cascade, that is every descriptor it might choose."""
+    """The configured method, before it is trained.
+
+    For the cascade, that is every descriptor it might choose.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         cascade = uses_cascade(settings)
-        self.features = FeatureSet(candidates(settings.cascade.texture)) if cascade else make_descriptor(settings)
+        self.features = (
+            FeatureSet(candidates(settings.cascade.texture))
+            if cascade
+            else make_descriptor(settings)
+        )
 
     def learn(self, examples: Sequence[Example], pairs: Pairs) -> tuple[Settings, Descriptor]:
+        """The trained method's settings, and its descriptor."""
         learnt: dict[str, object] = {}
         if isinstance(self.features, FeatureSet):
-            members = calibration.learn_cascade(examples, pairs, self.features, self.settings.cascade.texture)
+            members = calibration.learn_cascade(
+                examples, pairs, self.features, self.settings.cascade.texture
+            )
             descriptor: Descriptor = Cascade(members)
             learnt |= calibration.cascade_settings(members)
         else:
             descriptor = self.features
-        learnt |= calibration.learn_thresholds(self.narrowed(examples, descriptor), pairs, descriptor, self.settings)
+        learnt |= calibration.learn_thresholds(
+            self.narrowed(examples, descriptor), pairs, descriptor, self.settings
+        )
         return self.settings.updated(learnt), descriptor
 
     def narrowed(self, examples: Sequence[Example], descriptor: Descriptor) -> list[Example]:
@@ -57,5 +73,7 @@ class Learner:
         if not (isinstance(self.features, FeatureSet) and isinstance(descriptor, Cascade)):
             return list(examples)
         splits = [self.features.split(example.views) for example in examples]
-        views = [Views.whole(np.hstack([split[name] for name in descriptor.names])) for split in splits]
+        views = [
+            Views.whole(np.hstack([split[name] for name in descriptor.names])) for split in splits
+        ]
         return [replace(example, views=view) for example, view in zip(examples, views, strict=True)]

@@ -1,4 +1,7 @@
-"""Training pairs without labels: one track is one person, and simultaneous tracks are different people."""
+"""Training pairs without labels.
+
+One track is one person, and simultaneous tracks are different people.
+"""
 
 from dataclasses import dataclass, field
 from math import nan
@@ -26,6 +29,8 @@ LEAST_VIEWS = 4
 
 @dataclass
 class Seen:
+    """One track's views, and the tracks that were in view with it."""
+
     views: list[Views] = field(default_factory=list)
     last: float = -np.inf
     height: float = nan
@@ -33,9 +38,14 @@ class Seen:
 
 
 def from_tracks(path: Path, learner: Learner) -> tuple[list[Example], Pairs]:
-    settings, tracks = learner.settings, dict[int, Seen]()
+    """Runs the pipeline, and makes two examples of each track."""
+    settings = learner.settings
+    tracks = dict[int, Seen]()
     # The bundled embedding keeps tracks apart, whichever descriptor is being trained.
-    tracking = {key: Settings()[key] for key in ("appearance.model", "match.rule", "match.accept", "match.reject")}
+    tracking = {
+        key: Settings()[key]
+        for key in ("appearance.model", "match.rule", "match.accept", "match.reject")
+    }
     pipeline = Pipeline(settings.updated(tracking | {"gallery.path": ""}))
     for result in replay(open_recording(path, settings.camera), pipeline):
         present = {person.track_id for person in result.people}
@@ -57,10 +67,15 @@ def from_tracks(path: Path, learner: Learner) -> tuple[list[Example], Pairs]:
         half
         for track_id, seen in tracks.items()
         if len(seen.views) >= LEAST_VIEWS
-        for half in halves(Example(str(track_id), settings.camera.name, Views.joined(seen.views), seen.height))
+        for half in halves(
+            Example(str(track_id), settings.camera.name, Views.joined(seen.views), seen.height)
+        )
     ]
     ids = [int(example.person) for example in examples]
     different = np.array([np.isin(ids, list(tracks[track_id].companions)) for track_id in ids])
     if not different.any():
-        raise InputError(f"{path} has no labels, and never shows two people together for long enough to learn from")
+        raise InputError(
+            f"{path} has no labels, and never shows two people together for long enough to learn "
+            "from"
+        )
     return examples, Pairs(Pairs.by_person(examples).same, different)

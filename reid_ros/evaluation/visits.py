@@ -1,4 +1,7 @@
-"""Who is recognised when many people come and go past one camera: at home, in an office, and in a lobby."""
+"""Who is recognised when many people come and go past one camera.
+
+At home, in an office, and in a lobby.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -22,20 +25,31 @@ Rng: TypeAlias = np.random.Generator
 def _draw(people: People, rng: Rng, passes: int, most: int) -> People:
     """Up to `most` of those who have this many passes, each with theirs in a random order."""
     able = [own for own in people if len(own) >= passes]
-    return [[able[k][n] for n in rng.permutation(len(able[k]))] for k in rng.permutation(len(able))[:most]]
+    return [
+        [able[k][n] for n in rng.permutation(len(able[k]))]
+        for k in rng.permutation(len(able))[:most]
+    ]
 
 
 def home(people: People, rng: Rng) -> list[Example]:
-    """One to four people visit six times each, in one place. A visit shows up to half of one pass's views."""
+    """One to four people visit six times each, in one place.
+
+    A visit shows up to half of one pass's views.
+    """
     place = rng.choice([example.camera for own in people for example in own])
-    there = [[example for example in own if example.camera == place and len(example.views) > 1] for own in people]
+    there = [
+        [example for example in own if example.camera == place and len(example.views) > 1]
+        for own in people
+    ]
     visits = []
     for own in _draw(there, rng, passes=1, most=rng.integers(1, 5)):
         for number in range(6):
             example = own[number % len(own)]
             count = len(example.views)
             steps = rng.choice([-1, 1]) * np.arange(rng.integers(1, count // 2 + 1))
-            visits.append(replace(example, views=example.views[(rng.integers(count) + steps) % count]))
+            visits.append(
+                replace(example, views=example.views[(rng.integers(count) + steps) % count])
+            )
     return visits
 
 
@@ -50,12 +64,18 @@ def lobby(people: People, rng: Rng) -> list[Example]:
     return [own[0] for own in cast] + [own[1] for own in cast[: len(cast) // 5]]
 
 
-SCENES: dict[str, Callable[[People, Rng], list[Example]]] = {"home": home, "office": office, "lobby": lobby}
+SCENES: dict[str, Callable[[People, Rng], list[Example]]] = {
+    "home": home,
+    "office": office,
+    "lobby": lobby,
+}
 
 
 def judge(visits: Sequence[Example], settings: Settings, descriptor: Descriptor) -> Counter[str]:
-    """A visit counts by its last id, and an id belongs to the first person who ends a visit with it."""
-    identifier = make_identifier(settings.updated({"gallery.path": "", "gallery.expiry": 1e9}), descriptor)
+    """A visit counts by its last id, which belongs to whoever first ended a visit with it."""
+    identifier = make_identifier(
+        settings.updated({"gallery.path": "", "gallery.expiry": 1e9}), descriptor
+    )
     count = Counter[str]()
     owners: dict[int, str] = {}
     first_ids: dict[str, int] = {}
@@ -96,7 +116,9 @@ def run_visits(
         total = Counter[str]()
         for _ in progress(range(runs), runs, name):
             visits = scene(list(people.values()), rng)
-            total.update(judge([visits[k] for k in rng.permutation(len(visits))], settings, descriptor))
+            total.update(
+                judge([visits[k] for k in rng.permutation(len(visits))], settings, descriptor)
+            )
         if total["returns"]:
             named = max(total["visits"] - total["unnamed"], 1)
             table[name] = {
@@ -108,5 +130,7 @@ def run_visits(
                 "visits": total["visits"],
             }
     if not table:
-        raise InputError("nobody can return: visits need people with several views, or several passes")
+        raise InputError(
+            "nobody can return: visits need people with several views, or several passes"
+        )
     return table

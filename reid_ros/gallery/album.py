@@ -13,12 +13,15 @@ HEAVIEST = 6.0  # so that a view can still change, as the light does
 
 @dataclass(frozen=True, eq=False)
 class Album:
+    """It never changes, so what is computed from one can be cached."""
+
     views: Views
     masses: np.ndarray  # the summed quality behind each view
     cameras: tuple[str, ...]
 
     @staticmethod
     def of(views: Views, mass: float, camera: str) -> "Album":
+        """Views from one camera, each with the same mass."""
         return Album(views, np.full(len(views), mass, np.float32), (camera,) * len(views))
 
     def joined(self, other: "Album") -> "Album":
@@ -32,7 +35,8 @@ class Album:
         """Blends views that are alike, and then the least valuable, until few are left."""
         album = self
         while len(album.views) > 1:
-            cameras, masses = np.array(album.cameras), album.masses
+            cameras = np.array(album.cameras)
+            masses = album.masses
             alike = np.where(cameras == cameras[:, None], cosine(album.views, album.views), -2)
             alike.flat[:: len(alike) + 1] = -2
             pair = sorted(divmod(int(alike.argmax()), len(alike)))
@@ -43,7 +47,9 @@ class Album:
                 album = album._only(list(range(1, len(masses))))
                 continue
             both = Album.of(
-                blend(album.views[pair], masses[pair]), min(masses[pair].sum(), HEAVIEST), album.cameras[pair[0]]
+                blend(album.views[pair], masses[pair]),
+                min(masses[pair].sum(), HEAVIEST),
+                album.cameras[pair[0]],
             )
             album = album._only([k for k in range(len(masses)) if k not in pair]).joined(both)
         return album

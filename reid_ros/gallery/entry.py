@@ -13,6 +13,8 @@ NEW_HEIGHT = 0.3  # the share that one more pass has in a person's height
 
 @dataclass(eq=False)
 class Entry:
+    """Two entries are equal only if they are the same one."""
+
     id: int
     album: Album
     first_seen: float  # on the gallery's clock
@@ -21,8 +23,10 @@ class Entry:
     uuid: str = field(default_factory=lambda: str(uuid4()))
     name: str = ""
     kept: bool = False  # never expires
-    exempt: bool = False  # from a file that did not say what its expiry was; does not expire until one is set
-    companions: set[int] = field(default_factory=set)  # seen at the same time by one camera, so someone else
+    # From a file that did not say what its expiry was; does not expire until one is set.
+    exempt: bool = False
+    # Seen at the same time by one camera, so someone else.
+    companions: set[int] = field(default_factory=set)
     first_stamp: float = nan  # the frames' own times, for people to read
     last_stamp: float = nan
     last_camera: str = ""  # never stored
@@ -37,11 +41,15 @@ class Entry:
         return Event(kind, self.id, self.uuid, self.name, camera, *merged)
 
     def meet(self, others: set[int]) -> None:
+        """Notes ids that were in view with them. Only the newest are kept."""
         self.companions = set(sorted((self.companions | others) - {self.id})[-MOST_COMPANIONS:])
 
     def measure(self, height: float) -> None:
+        """Moves the height some way towards one more pass's."""
         if not isnan(height):
-            self.height = height if isnan(self.height) else self.height + NEW_HEIGHT * (height - self.height)
+            self.height = (
+                height if isnan(self.height) else self.height + NEW_HEIGHT * (height - self.height)
+            )
 
     def absorb(self, other: "Entry") -> None:
         """Takes over all but the album of someone who has proved to be this person."""

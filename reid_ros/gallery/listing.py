@@ -1,4 +1,7 @@
-"""Who is in a gallery file, for people to read. It changes nothing, and works while a node has the file."""
+"""Who is in a gallery file, for people to read.
+
+It changes nothing, and works while a node has the file.
+"""
 
 import time
 from contextlib import closing

@@ -1,4 +1,7 @@
-"""The people who are remembered. It reads no clock: `now` is the time that it has been told has passed."""
+"""The people who are remembered.
+
+It reads no clock: `now` is the time that it has been told has passed.
+"""
 
 import unicodedata
 from collections import Counter, OrderedDict
@@ -41,7 +44,8 @@ class Gallery:
         self.fault = ""  # why people are not being saved
         self._index = Index()
         self._unindexed: dict[int, Entry] = {}
-        self._by_age: OrderedDict[int, Entry] = OrderedDict()  # those who can expire, longest unseen first
+        # Those who can expire, longest unseen first.
+        self._by_age: OrderedDict[int, Entry] = OrderedDict()
 
     def __getitem__(self, person_id: int) -> Entry:
         if person_id not in self.people:
@@ -56,7 +60,10 @@ class Gallery:
     def notice(self) -> str:
         """What its owner should know, if anything."""
         if count := sum(entry.exempt and not entry.kept for entry in self.people.values()):
-            return f"{count} people from an older gallery file do not expire until gallery.expiry is set"
+            return (
+                f"{count} people from an older gallery file do not expire until gallery.expiry is "
+                "set"
+            )
         return ""
 
     def newest_first(self) -> list[Entry]:
@@ -73,7 +80,10 @@ class Gallery:
         return list(islice(reversed(self.people.values()), count))[::-1]
 
     def companions_of(self, entry: Entry) -> list[Entry]:
-        return [self.people[person_id] for person_id in entry.companions if person_id in self.people]
+        """Those still known who have been in view with them."""
+        return [
+            self.people[person_id] for person_id in entry.companions if person_id in self.people
+        ]
 
     def nearest(self, query: Callable[[], Views], count: int) -> list[Entry]:
         """Neither the query nor the index is needed until there are more than `count` people."""
@@ -90,15 +100,25 @@ class Gallery:
         self.max_people = max_people or self.max_people
 
     def enrol(self, album: Album, first_seen: float, height: float) -> Entry:
+        """Adds someone under the next id."""
         first_stamp = self.stamp - (self.now - first_seen)
-        entry = Entry(self.next_id, album, first_seen, self.now, height, first_stamp=first_stamp, last_stamp=self.stamp)
+        entry = Entry(
+            self.next_id,
+            album,
+            first_seen,
+            self.now,
+            height,
+            first_stamp=first_stamp,
+            last_stamp=self.stamp,
+        )
         self.next_id += 1
         self._admit(entry)
         self._changed(entry, urgent=True)
         return entry
 
     def _admit(self, entry: Entry) -> None:
-        self.people[entry.id] = self._unindexed[entry.id] = entry
+        self.people[entry.id] = entry
+        self._unindexed[entry.id] = entry
         self.known_to.update(set(entry.album.cameras))
         self.revision += 1
         if entry.can_expire:
@@ -113,10 +133,12 @@ class Gallery:
         self._index.remove(entry.id)
 
     def update(self, entry: Entry, album: Album) -> None:
+        """Gives someone a new album."""
         self.known_to.subtract(set(entry.album.cameras))
         self.known_to.update(set(album.cameras))
         entry.album = album
-        self.people[entry.id] = self._unindexed[entry.id] = self.people.pop(entry.id)
+        self.people[entry.id] = self.people.pop(entry.id)  # to the end
+        self._unindexed[entry.id] = entry
         self._changed(entry)
 
     def seen(self, entry: Entry, camera: str = "") -> None:
@@ -139,6 +161,7 @@ class Gallery:
         self.keep(person_id, entry.kept if keep is None else keep)
 
     def keep(self, person_id: int, keep: bool) -> None:
+        """Someone who is kept never expires."""
         entry = self[person_id]
         entry.kept = keep
         self.revision += 1
@@ -146,6 +169,7 @@ class Gallery:
         self._changed(entry, urgent=True)
 
     def merge(self, source_id: int, target_id: int) -> None:
+        """The target takes over the source's views, name and times, and the source goes."""
         source = self[source_id]
         target = self[target_id]
         if source is target:
@@ -162,7 +186,9 @@ class Gallery:
             self._sort()
 
     def _sort(self) -> None:
-        entries = sorted((e for e in self.people.values() if e.can_expire), key=lambda entry: entry.last_seen)
+        entries = sorted(
+            (e for e in self.people.values() if e.can_expire), key=lambda entry: entry.last_seen
+        )
         self._by_age = OrderedDict((entry.id, entry) for entry in entries)
 
     def remove(self, entry: Entry, why: EventType, into: Entry | None = None) -> None:
@@ -172,8 +198,15 @@ class Gallery:
         self._changed(entry, urgent=True)
 
     def forget(self, person_ids: Iterable[int] | None) -> None:
-        """All of them, or none if an id is unknown; None is everyone. What they taught of the site goes with them."""
-        entries = list(self.people.values()) if person_ids is None else list(dict.fromkeys(self[k] for k in person_ids))
+        """All of them, or none if an id is unknown; None is everyone.
+
+        What they taught of the site goes with them.
+        """
+        entries = (
+            list(self.people.values())
+            if person_ids is None
+            else list(dict.fromkeys(self[k] for k in person_ids))
+        )
         for entry in entries:
             self.remove(entry, EventType.FORGOTTEN)
         gone = {entry.id for entry in entries}
@@ -185,7 +218,10 @@ class Gallery:
         self.forgettings += 1
 
     def expire(self, in_view: Container[int]) -> None:
-        for entry in list(takewhile(lambda e: self.age(e.last_seen) > self.expiry, self._by_age.values())):
+        """Removes those who have been unseen for too long, unless they are `in_view`."""
+        for entry in list(
+            takewhile(lambda e: self.age(e.last_seen) > self.expiry, self._by_age.values())
+        ):
             if entry.id not in in_view:
                 self._expire(entry)
 
@@ -195,7 +231,9 @@ class Gallery:
     def shrink(self, size: int, in_view: Container[int]) -> bool:
         """Drops the longest unseen until `size` are left. False if too many are kept or in view."""
         while len(self.people) > size:
-            oldest = next((entry for entry in self._by_age.values() if entry.id not in in_view), None)
+            oldest = next(
+                (entry for entry in self._by_age.values() if entry.id not in in_view), None
+            )
             if oldest is None:
                 return False
             self.remove(oldest, EventType.EXPIRED)
@@ -206,6 +244,7 @@ class Gallery:
         self.next_id = max(self.next_id, next_id)
 
     def can_enrol(self) -> bool:
+        """For a gallery that is stored: whether an id can be given that a crash will not reuse."""
         return True
 
     def can_announce(self, entry: Entry) -> bool:

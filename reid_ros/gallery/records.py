@@ -42,11 +42,15 @@ def state_from(next_id: int, facts: str, checksum: int) -> State:
     if zlib.crc32(str(facts).encode()) != checksum:
         raise ValueError("its settings fail the checksum")
     known = json.loads(facts)
-    return State(next_id, **known | {"readings": [Reading(**reading) for reading in known["readings"]]})
+    return State(
+        next_id, **known | {"readings": [Reading(**reading) for reading in known["readings"]]}
+    )
 
 
-def state_from_format_1(descriptor: str, next_id: int, now: float, saved_at: float, entries: list[Entry]) -> State:
-    """That format does not say what its expiry was, so its people are made exempt until someone sets one."""
+def state_from_format_1(
+    descriptor: str, next_id: int, now: float, saved_at: float, entries: list[Entry]
+) -> State:
+    """That format has no expiry, so its people are exempt until someone sets one."""
     offset = saved_at if saved_at > EARLIEST else None
     for entry in entries:
         entry.exempt = True
@@ -61,7 +65,10 @@ def person_row(entry: Entry) -> PersonRow:
     details = json.dumps(
         {
             **{key: getattr(entry, key) for key in PLAIN},
-            **{key: None if isnan(getattr(entry, key)) else getattr(entry, key) for key in MAY_BE_UNKNOWN},
+            **{
+                key: None if isnan(getattr(entry, key)) else getattr(entry, key)
+                for key in MAY_BE_UNKNOWN
+            },
             "companions": sorted(entry.companions),
             "cameras": album.cameras,
             "masses": album.masses.tolist(),
@@ -76,7 +83,9 @@ def person_row(entry: Entry) -> PersonRow:
 def person_from(person_id: int, details: str, views: bytes, checksum: int) -> Entry:
     if zlib.crc32(f"{person_id}{details}".encode() + views) != checksum:
         raise ValueError(f"person {person_id} fails the checksum")
-    known: dict[str, Any] = {key: nan if value is None else value for key, value in json.loads(details).items()}
+    known: dict[str, Any] = {
+        key: nan if value is None else value for key, value in json.loads(details).items()
+    }
     numbers = np.frombuffer(views, "<f4").reshape(*known.pop("shape")[:2], -1)
     masses = np.array(known.pop("masses"), np.float32)
     album = Album(Views(numbers[..., 1:], numbers[..., 0]), masses, tuple(known.pop("cameras")))

@@ -1,4 +1,4 @@
-"""Writes a gallery's changes on a thread of its own, and keeps them for another try if that fails."""
+"""Writes a gallery's changes on a thread of its own, and tries again if that fails."""
 
 import sqlite3
 import time
@@ -16,7 +16,11 @@ SLOW = 1.0  # seconds after which a write that has not ended is a fault
 
 
 class Saver:
-    def __init__(self, file: GalleryFile, state: Callable[[], State], find: Callable[[int], Entry | None]) -> None:
+    """Owns the changes that have yet to reach the file."""
+
+    def __init__(
+        self, file: GalleryFile, state: Callable[[], State], find: Callable[[int], Entry | None]
+    ) -> None:
         """`state` and `find` give what is to be saved; someone who is not found is erased."""
         self.fault = ""
         self.saved_below = file.next_id  # everyone with a lower id has reached the file
@@ -24,7 +28,8 @@ class Saver:
         self._state = state
         self._find = find
         self._unsaved: set[int] = set()
-        self._dirty = self._urgent = False
+        self._dirty = False
+        self._urgent = False
         self._tried = -inf
         self._thread = ThreadPoolExecutor(1, "gallery")
         self._job: Future[str] | None = None
@@ -33,6 +38,7 @@ class Saver:
 
     @property
     def busy(self) -> bool:
+        """Whether a write is waiting or under way."""
         return not self.fault and (self._urgent or self._job is not None)
 
     def note(self, person_id: int | None = None, urgent: bool = False) -> None:
@@ -54,15 +60,19 @@ class Saver:
         state = self._state()
         self._writing_below = state.next_id
         state.next_id += reserve
-        self._writing, self._unsaved = self._unsaved, set()
+        self._writing = self._unsaved
+        self._unsaved = set()
         entries = {person_id: self._find(person_id) for person_id in self._writing}
         changed = [person_row(entry) for entry in entries.values() if entry]
         removed = [person_id for person_id, entry in entries.items() if not entry]
-        self._dirty = self._urgent = False
+        self._dirty = False
+        self._urgent = False
         self._tried = time.monotonic()
         self._job = self._thread.submit(self._write, state, changed, removed, patience)
 
-    def _write(self, state: State, changed: list[PersonRow], removed: list[int], patience: float) -> str:
+    def _write(
+        self, state: State, changed: list[PersonRow], removed: list[int], patience: float
+    ) -> str:
         try:
             self._file.write(state, changed, removed, patience)
         except (sqlite3.Error, OSError) as error:
@@ -84,7 +94,9 @@ class Saver:
             self._report("the disk does not answer")
 
     def _report(self, cause: str) -> None:
-        self.fault = cause and f"new people are not being saved, nor forgotten ones erased: {self._file.path}: {cause}"
+        self.fault = cause and (
+            f"new people are not being saved, nor forgotten ones erased: {self._file.path}: {cause}"
+        )
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -16,51 +16,66 @@ from reid_ros.gallery.memory import Gallery
 from reid_ros.gallery.records import State
 from reid_ros.gallery.saver import Saver
 
-RESERVED_IDS = 1000  # the file's counter runs ahead, so that ids given while saving fails are not reused
-# Seconds for which a write waits for another program to stop reading: on opening and closing, and in the background.
+# The file's counter runs ahead, so that ids given while saving fails are not reused.
+RESERVED_IDS = 1000
+# Seconds for which a write waits for another program to stop reading: on opening and closing, and
+# in the background.
 PATIENCE = 2.0
 BRIEF_PATIENCE = 0.2
 REVIEW_EVERY = 1.0  # seconds between looks at those who are set aside
 TICK = 1e-3  # seconds that keep one run's moments apart from the next's
 
-# For the name of the model that a file's people were described with: what carries their views to ours, if anything.
+# For the name of the model that a file's people were described with: what carries their views to
+# ours, if anything.
 Translator = Callable[[str], Callable[[Views], Views] | None]
 
 
 class StoredGallery(Gallery):
-    """Those whose time ran out while it was switched off are set aside, and erased once the clock has proved steady."""
+    """Those who expired while it was off are set aside, until the clock has proved steady."""
 
     def __init__(
-        self, path: Path, descriptor: str | None, translator: Translator | None = None, background: bool = False
+        self,
+        path: Path,
+        descriptor: str | None,
+        translator: Translator | None = None,
+        background: bool = False,
     ) -> None:
         """Without a `descriptor`, the file must exist, and may have been made with any.
 
-        In the `background`, nothing waits for the disk, and a new id may therefore be announced a frame later.
+        In the `background`, nothing waits for the disk, and a new id may therefore be announced a
+        frame later.
         """
         super().__init__()
-        self._file = file = GalleryFile(path.expanduser(), write=True, create=descriptor is not None)
+        file = GalleryFile(path.expanduser(), write=True, create=descriptor is not None)
+        self._file = file
         self._descriptor = descriptor or file.state.descriptor
         self._background = background
         self._aside: dict[int, Entry] = {}
         self._reviewed = -inf
-        self._saver = Saver(file, self._state, lambda key: self.people.get(key) or self._aside.get(key))
+        self._saver = Saver(
+            file, self._state, lambda key: self.people.get(key) or self._aside.get(key)
+        )
         self._load(file.state, self._translated(translator))
         self._open = True
         self._flush(RESERVED_IDS)
 
     def _translated(self, translator: Translator | None) -> list[Entry]:
-        entries, self._file.entries = self._file.entries, []
+        entries = self._file.entries
+        self._file.entries = []
         made_with = self._file.state.descriptor
         if entries and made_with != self._descriptor:
             if not (carry := translator and translator(made_with)):
                 self._saver.close()
                 raise InputError(
-                    f"the gallery {self._file.path} was made with another appearance model ({made_with[:24]}, "
+                    f"the gallery {self._file.path} was made with another appearance model "
+                    f"({made_with[:24]}, "
                     f"not {self._descriptor[:24]}): use that model, or another gallery.path"
                 )
             for entry in entries:
                 entry.album = replace(entry.album, views=carry(entry.album.views))
-        for entry in entries if made_with != self._descriptor or self._file.format != FORMAT else ():
+        for entry in (
+            entries if made_with != self._descriptor or self._file.format != FORMAT else ()
+        ):
             self._changed(entry)
         return entries
 
@@ -72,7 +87,9 @@ class StoredGallery(Gallery):
         self.habits = np.array(state.habits)
         self._calendar = Calendar(state.readings)
         self._calendar.open(self.now)
-        self._calendar.prune(moment for entry in entries for moment in (entry.first_seen, entry.last_seen))
+        self._calendar.prune(
+            moment for entry in entries for moment in (entry.first_seen, entry.last_seen)
+        )
         for entry in entries:
             self._admit(entry)
 
@@ -112,7 +129,10 @@ class StoredGallery(Gallery):
         super().expire(in_view)
 
     def _surely_expired(self, entry: Entry) -> bool:
-        return self.now - entry.last_seen + self._calendar.surely_off_since(entry.last_seen) > self.expiry
+        return (
+            self.now - entry.last_seen + self._calendar.surely_off_since(entry.last_seen)
+            > self.expiry
+        )
 
     def _is_settled(self, entry: Entry) -> bool:
         return self._surely_expired(entry) or self.age(entry.last_seen) <= self.expiry
@@ -156,7 +176,9 @@ class StoredGallery(Gallery):
 
     def save(self) -> None:
         if self._open:
-            self._saver.poll(RESERVED_IDS, BRIEF_PATIENCE if self._background else 0.0, wait=not self._background)
+            self._saver.poll(
+                RESERVED_IDS, BRIEF_PATIENCE if self._background else 0.0, wait=not self._background
+            )
             self.fault = self._saver.fault
 
     def saving(self) -> bool:

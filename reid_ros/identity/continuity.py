@@ -1,4 +1,7 @@
-"""Whether a track still follows the same person. Only a contest in the tracker lets appearance say otherwise."""
+"""Whether a track still follows the same person.
+
+Only a contest in the tracker lets appearance say otherwise.
+"""
 
 from dataclasses import dataclass, field
 
@@ -18,25 +21,29 @@ LONGEST_DOUBT = 1.0  # seconds of good views after which the likelier answer is 
 
 @dataclass
 class Doubt:
-    """The odds that the track has jumped, and the views that say so, which are held out of its album meanwhile."""
+    """The odds that the track has jumped, and the views that are held back meanwhile."""
 
     odds: float = 0.0
     looks: list[Look] = field(default_factory=list)
 
     @property
     def open(self) -> bool:
+        """Whether new views must still be weighed."""
         return self.odds > CROSSING / PROVEN
 
     @property
     def likely(self) -> bool:
+        """Whether the track's name must be held back."""
         return self.odds > 1
 
     @property
     def proven(self) -> bool:
+        """Whether the track must be split."""
         return self.odds > PROVEN or (self.likely and self._overdue)
 
     @property
     def holds(self) -> bool:
+        """Whether its views must stay out of the album."""
         return self.odds > 1 / PROVEN and not self._overdue
 
     @property
@@ -44,10 +51,13 @@ class Doubt:
         return sum(look.evidence for look in self.looks) > LONGEST_DOUBT
 
     def contest(self, hidden: float) -> None:
+        """Raises the odds after a contest, and `hidden` seconds out of sight."""
         self.odds = max(self.odds, CROSSING + HIDING * hidden)
 
-    def weigh(self, site: Site, look: Look, camera: str, album: Album, person: Entry | None) -> None:
-        """Sets a new view against the track's own album and person, and against everyone else and strangers."""
+    def weigh(
+        self, site: Site, look: Look, camera: str, album: Album, person: Entry | None
+    ) -> None:
+        """Sets a new view against the track's own album and person, and against all others."""
         glimpse = Album.of(look.view, look.worth, camera)
         fit = site.space().fit(glimpse, [album, person.album] if person else [album])
         # Moments apart, one person looks as they do at the steadiest kind of site.

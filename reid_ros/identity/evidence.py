@@ -1,8 +1,8 @@
 """The model of the evidence: how much more likely each known person is than a stranger.
 
-The answer depends on the site. Strangers are rare in a home and usual in a lobby, and people look the same on each
-return to one room, but not from room to room. So the model holds a belief over kinds of site, and updates it with
-every pass that ends.
+The answer depends on the site. Strangers are rare in a home and usual in a lobby, and people look
+the same on each return to one room, but not from room to room. So the model holds a belief over
+kinds of site, and updates it with every pass that ends.
 """
 
 from dataclasses import dataclass
@@ -12,25 +12,30 @@ import numpy as np
 
 from reid_ros.identity.space import Fit
 
-# Scores in the site's space spread about one of three means. Since they spread alike, log odds are linear in the score.
+# Scores in the site's space spread about one of three means. Since they spread alike, log odds are
+# linear in the score.
 STRANGER = -0.03
 CHANGED = 0.42  # one person from another side, or in another light
 UNCHANGED = 0.7
 SPREAD = 0.146  # the deviation, for whole bodies that were seen for long
 GLIMPSE = 0.18  # seconds of good views at which evidence counts half
 
-# Heights that agree are weak evidence. Log odds fall with the eighth power of the gap, by this at the tolerance.
+# Heights that agree are weak evidence. Log odds fall with the eighth power of the gap, by this at
+# the tolerance.
 SAME_HEIGHT = 0.7
 WRONG_HEIGHT = 5.0
 
 # The kinds of site are every combination of these three.
 POPULATION = np.geomspace(1, 2e5, 44)  # how many people come here at all
 STEADINESS = np.array([0.1, 0.6, 0.93])  # how often a return looks unchanged
-LINGERING = np.array([0.02, 1.0, 5.0])  # how much likelier someone is to return to a camera than to try another
+# How much likelier someone is to return to a camera than to try another.
+LINGERING = np.array([0.02, 1.0, 5.0])
 
 GUESTS = 0.1  # strangers who still come when everyone is known, for each known person
 USUAL_POPULATION = 15.0  # before anything has been seen, within a factor of ten or so
-DRIFT = 0.1  # the chance, at each pass, that their number has moved a step: people become known, and parties begin
+# The chance, at each pass, that their number has moved a step: people become known, and parties
+# begin.
+DRIFT = 0.1
 
 _MEANS = np.array([[CHANGED], [UNCHANGED]])
 _MIXES = np.stack([1 - STEADINESS, STEADINESS], 1)
@@ -67,7 +72,10 @@ class Evidence:
 
 @dataclass
 class Crowd:
-    """Who could have come: how many are known, how many of them to this camera, and which candidates are."""
+    """Who could have come.
+
+    How many are known, how many of them to this camera, and which candidates are.
+    """
 
     known: int
     known_here: int
@@ -82,21 +90,31 @@ def _unlearned() -> np.ndarray:
 
 
 class Habits:
-    """The belief over kinds of site: population × lingering × steadiness. It holds nothing about any one person."""
+    """The belief over kinds of site: population × lingering × steadiness.
+
+    It holds nothing about any one person.
+    """
 
     def __init__(self, learned: np.ndarray) -> None:
         """`learned` is what `updated` last gave, or empty."""
-        self.belief = learned.reshape(_unlearned().shape) if learned.size == _unlearned().size else _unlearned()
+        self.belief = (
+            learned.reshape(_unlearned().shape)
+            if learned.size == _unlearned().size
+            else _unlearned()
+        )
 
     @staticmethod
     def _priors(crowd: Crowd) -> tuple[np.ndarray, np.ndarray]:
-        """At each kind of site, the chance that the next to come is a stranger, and that it is each candidate."""
+        """At each kind of site, the chance that a stranger comes next, and each candidate."""
         elsewhere = crowd.known - crowd.known_here
         lingering = LINGERING if elsewhere > 0 else np.ones_like(LINGERING)
-        here, away = np.minimum(lingering, 1), np.minimum(1 / lingering, 1)
+        here = np.minimum(lingering, 1)
+        away = np.minimum(1 / lingering, 1)
         unknown = (POPULATION[:, None] - crowd.known).clip(0) + GUESTS * (crowd.known + 1)
         total = unknown + here * crowd.known_here + away * elsewhere
-        return unknown / total, np.where(crowd.here, here[:, None], away[:, None]) / total[..., None]
+        return unknown / total, np.where(crowd.here, here[:, None], away[:, None]) / total[
+            ..., None
+        ]
 
     def odds(self, evidence: Evidence, crowd: Crowd) -> np.ndarray:
         """Each candidate's odds against a stranger."""
@@ -106,7 +124,10 @@ class Habits:
         return (priors * evidence.ratios).sum(0) / (stranger.ravel() @ belief).sum()
 
     def updated(self, evidence: Evidence, crowd: Crowd) -> np.ndarray:
-        """Bayes' rule, over everyone whom the pass might have been: no decision is taken on trust."""
+        """Bayes' rule, over everyone whom the pass might have been.
+
+        No decision is taken on trust.
+        """
         stranger, each = self._priors(crowd)
         belief = self.belief * (stranger[..., None] + each @ evidence.ratios.T)
         padded = np.concatenate([belief[:1], belief, belief[-1:]])

@@ -33,7 +33,9 @@ class Namer(Protocol):
 
     def advance(self, seconds: float) -> None: ...
 
-    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]: ...
+    def observe(
+        self, camera: str, sightings: Sequence[Sighting], stamp: float = nan
+    ) -> dict[int, Verdict]: ...
 
     def choose(self, camera: str, wish: Wish) -> Chosen | None: ...
 
@@ -87,6 +89,7 @@ class Identifier(ABC):
         return self.gallery.fault
 
     def advance(self, seconds: float) -> None:
+        """Lets time pass, in which people expire."""
         self.gallery.now += seconds
         for passes in self.passes.values():
             for current in passes.values():
@@ -95,21 +98,32 @@ class Identifier(ABC):
         self.gallery.expire(held)
         self.gallery.shrink(self.gallery.max_people, held)
 
-    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
+    def observe(
+        self, camera: str, sightings: Sequence[Sighting], stamp: float = nan
+    ) -> dict[int, Verdict]:
         """Verdicts by track id, for the camera's living tracks and those that have just ended."""
-        before, gallery = self.passes.get(camera, {}), self.gallery
+        before = self.passes.get(camera, {})
+        gallery = self.gallery
         gallery.stamp = stamp
         self._drop_the_forgotten(before)
-        passes = self.passes[camera] = {
+        passes = {
             s.track_id: before.get(s.track_id) or Pass(camera, gallery.now) for s in sightings
         }
+        self.passes[camera] = passes
         for sighting in sightings:
             current = passes[sighting.track_id]
-            current.visible, current.height = sighting.visible, sighting.height
+            current.visible = sighting.visible
+            current.height = sighting.height
         ended = {track_id: old for track_id, old in before.items() if track_id not in passes}
         for old in ended.values():
             self._end(old)
-        self._consider([(passes[s.track_id], s) for s in sightings if s.look and not passes[s.track_id].forgotten])
+        self._consider(
+            [
+                (passes[s.track_id], s)
+                for s in sightings
+                if s.look and not passes[s.track_id].forgotten
+            ]
+        )
         self._drop_the_forgotten(passes)
         for current in passes.values():
             if current.visible and current.person:
@@ -119,21 +133,30 @@ class Identifier(ABC):
         # A verdict on a pass that is over cannot wait for a later frame.
         verdicts = {track_id: self._verdict(current) for track_id, current in ended.items()}
         return verdicts | {
-            track_id: self._verdict(current) if self._can_announce(current) else self._undecided(current)
+            track_id: self._verdict(current)
+            if self._can_announce(current)
+            else self._undecided(current)
             for track_id, current in passes.items()
         }
 
     def take_events(self) -> list[Event]:
         """Saves the gallery, so that whatever is announced next survives a crash."""
         self.gallery.save()
-        events, self.gallery.events = self.gallery.events, []
+        events = self.gallery.events
+        self.gallery.events = []
         return events
 
     def close(self) -> None:
         self.gallery.close()
 
     def in_view(self) -> set[int]:
-        return {p.person.id for passes in self.passes.values() for p in passes.values() if p.person and p.visible}
+        """The ids of those whom some camera sees now."""
+        return {
+            p.person.id
+            for passes in self.passes.values()
+            for p in passes.values()
+            if p.person and p.visible
+        }
 
     def _held(self) -> set[int]:
         """Those who can neither expire nor be dropped."""
@@ -162,7 +185,9 @@ class Identifier(ABC):
         called = self.gallery.called(wish.name)
         if len(called) > 1:
             ids = ", ".join(str(person.id) for person in called[:10])
-            raise InputError(f"several people are called '{wish.name[:80]}': give one of the ids {ids}")
+            raise InputError(
+                f"several people are called '{wish.name[:80]}': give one of the ids {ids}"
+            )
         if not called:
             raise InputError(f"nobody in the gallery is called '{wish.name[:80]}'")
         return called[0]
@@ -170,11 +195,15 @@ class Identifier(ABC):
     def _person_on(self, camera: str, track_id: int) -> Entry:
         current = self.passes.get(camera, {}).get(track_id)
         if not (current and current.album) or current.doubt.likely:
-            raise InputError("the nearest person has not been seen clearly yet; try again in a moment")
+            raise InputError(
+                "the nearest person has not been seen clearly yet; try again in a moment"
+            )
         if not current.person:
             self._insist(current)
         if not current.person:
-            raise InputError("the nearest person cannot be enrolled: the gallery is full, or not saved")
+            raise InputError(
+                "the nearest person cannot be enrolled: the gallery is full, or not saved"
+            )
         self.gallery.seen(current.person, camera)
         return current.person
 
@@ -184,8 +213,12 @@ class Identifier(ABC):
         self.followed = {c: p for c, p in self.followed.items() if p.id in self.gallery.people}
         for passes in self.passes.values():
             for track_id, current in passes.items():
-                if person_ids is None or (current.person and current.person.id not in self.gallery.people):
-                    passes[track_id] = Pass(current.camera, self.gallery.now, current.visible, forgotten=True)
+                if person_ids is None or (
+                    current.person and current.person.id not in self.gallery.people
+                ):
+                    passes[track_id] = Pass(
+                        current.camera, self.gallery.now, current.visible, forgotten=True
+                    )
 
     def merge(self, source_id: int, target_id: int, why: str = "Merged on request.") -> None:
         """The source ceases to exist, and whoever had its id gets the target's."""
@@ -216,12 +249,18 @@ class Identifier(ABC):
     def _name(self, current: Pass, person: Entry, status: Status, confidence: float) -> None:
         """One camera sees a person once, so a hidden track that had this name gives it up."""
         for other in self.passes.get(current.camera, {}).values():
-            if other is not current and other.person is person and (current.visible or not other.visible):
+            if (
+                other is not current
+                and other.person is person
+                and (current.visible or not other.visible)
+            ):
                 self._conclude(other)
                 other.unname()
         if current.person is not person:
             current.last_seen_before = person.last_seen if status == Status.REIDENTIFIED else nan
-        current.person, current.status, current.confidence = person, status, confidence
+        current.person = person
+        current.status = status
+        current.confidence = confidence
 
     def _enrol(self, current: Pass, on_request: bool = False) -> None:
         gallery = self.gallery
@@ -231,8 +270,10 @@ class Identifier(ABC):
             self._name(current, person, Status.NEW, nan)
 
     def _can_announce(self, current: Pass) -> bool:
-        """No name is better than one that is probably someone else's, or that a crash could still lose."""
-        return not current.doubt.likely and (not current.person or self.gallery.can_announce(current.person))
+        """No name is better than one that is likely wrong, or that a crash could still lose."""
+        return not current.doubt.likely and (
+            not current.person or self.gallery.can_announce(current.person)
+        )
 
     def _undecided(self, current: Pass) -> Verdict:
         return Verdict(first_age=self.gallery.age(current.started), splits=current.splits)
@@ -247,7 +288,9 @@ class Identifier(ABC):
             name=person.name if person else "",
             confidence=current.confidence,
             first_age=gallery.age(person.first_seen if person else current.started),
-            absence=gallery.age(current.last_seen_before) if person and not isnan(current.last_seen_before) else 0.0,
+            absence=gallery.age(current.last_seen_before)
+            if person and not isnan(current.last_seen_before)
+            else 0.0,
             splits=current.splits,
             score=current.score,
             runner_up=current.runner_up[0],

@@ -15,12 +15,14 @@ from reid_ros.identity.site import Site, Weighing
 from reid_ros.identity.space import TEACHERS
 from reid_ros.settings import Settings
 
-SURE = 0.9  # the probability from which a pass teaches the gallery; under its complement, a name is withdrawn
+# The probability from which a pass teaches the gallery; under its complement, a name is withdrawn.
+SURE = 0.9
 CERTAIN = 0.95  # from which two entries are merged, since that cannot be undone
 TRUSTED = 0.99  # from which a pass of someone who is followed teaches the gallery at once
 SUSPECT = 0.1  # from which two entries are reported as likely duplicates
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
-LONGEST_ECHO = 3.0  # seconds of good views after which an echo is enrolled all the same: there are twins
+# Seconds of good views after which an echo is enrolled all the same: there are twins.
+LONGEST_ECHO = 3.0
 
 
 def _odds(probability: float) -> float:
@@ -94,22 +96,34 @@ class OnlineIdentifier(Identifier):
         current.album = current.album.joined(glimpse).compacted() if current.album else glimpse
         current.evidence += look.evidence
         if (person := current.person) and current.status == Status.NEW:
-            person.height = person.height if isnan(current.settled_height) else current.settled_height
+            person.height = (
+                person.height if isnan(current.settled_height) else current.settled_height
+            )
             # The entry is this pass, unless another camera's pass has been added to it meanwhile.
             alone = set(person.album.cameras) == {current.camera}
-            self.gallery.update(person, current.album if alone else person.album.joined(glimpse).compacted())
+            self.gallery.update(
+                person, current.album if alone else person.album.joined(glimpse).compacted()
+            )
         elif person and current.trusted:
             self.gallery.update(person, person.album.joined(glimpse).compacted())
 
     def _beside(self, current: Pass) -> list[Pass]:
-        return [other for other in self.passes[current.camera].values() if other.visible and other is not current]
+        return [
+            other
+            for other in self.passes[current.camera].values()
+            if other.visible and other is not current
+        ]
 
     def _is_echo(self, current: Pass) -> bool:
         """Whether it is a reflection, or a second box, of someone else in view."""
         if current.person or not current.album or current.evidence > LONGEST_ECHO:
             return False
         tolerance = self.settings.match.height_tolerance or inf
-        others = [other for other in self._beside(current) if not abs(other.height - current.height) > tolerance]
+        others = [
+            other
+            for other in self._beside(current)
+            if not abs(other.height - current.height) > tolerance
+        ]
         albums = [other.album for other in others if other.album and not other.echo]
         return bool(albums) and self.site.space().fit(current.album, albums).scores.max() > ECHO
 
@@ -130,7 +144,10 @@ class OnlineIdentifier(Identifier):
         return weighing
 
     def _decide(self, current: Pass, weighing: Weighing) -> None:
-        """Waiting costs little at first, so both answers need longer odds. The two bars meet as patience runs out."""
+        """Waiting costs little at first, so both answers need longer odds.
+
+        The two bars meet as patience runs out.
+        """
         match = self.settings.match
         waited = min(current.evidence / max(match.patience, 1e-6), 1.0)
         known_above = _odds(match.accept) / waited**0.5
@@ -138,11 +155,22 @@ class OnlineIdentifier(Identifier):
         best = weighing.best()
         odds = _odds(weighing.probability(best)) if best else 0.0
         known = 1 - weighing.probability(None)
-        # If another track has that name, its next views may show that it is wrong. In the end, they are twins.
+        # If another track has that name, its next views may show that it is wrong. In the end, they
+        # are twins.
         taken = bool(best) and any(other.person is best for other in self._beside(current))
-        new = known < match.reject or odds < new_below or not best or (taken and current.evidence > LONGEST_ECHO)
+        new = (
+            known < match.reject
+            or odds < new_below
+            or not best
+            or (taken and current.evidence > LONGEST_ECHO)
+        )
         # Clothes alone must not name someone whose height is about to say otherwise.
-        unmeasured = best and isnan(current.height) and not isnan(best.height) and current.evidence < 1.5 * GLIMPSE
+        unmeasured = (
+            best
+            and isnan(current.height)
+            and not isnan(best.height)
+            and current.evidence < 1.5 * GLIMPSE
+        )
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
             current.give_reason("Likely enough to be someone who is known.", weighing)
@@ -153,7 +181,9 @@ class OnlineIdentifier(Identifier):
             current.status = Status.AMBIGUOUS
             current.give_reason("Seen well, yet neither clearly known nor clearly new.", weighing)
 
-    def _enrol_pass(self, current: Pass, weighing: Weighing, why: str, on_request: bool = False) -> None:
+    def _enrol_pass(
+        self, current: Pass, weighing: Weighing, why: str, on_request: bool = False
+    ) -> None:
         self._enrol(current, on_request)
         if current.person:
             current.person.height = current.settled_height
@@ -186,9 +216,12 @@ class OnlineIdentifier(Identifier):
             current.trusted |= weighing.probability(person) >= TRUSTED
 
     def _bridge(self, current: Pass, person: Entry, weighing: Weighing) -> bool:
-        """A track that turns from one entry into another shows them to be two sides of one person."""
+        """A track that turns from one entry into another shows them to be one person."""
         other = weighing.best(without=person)
-        if not (current.album and other) or min(weighing.alone(person), weighing.alone(other)) < CERTAIN:
+        if (
+            not (current.album and other)
+            or min(weighing.alone(person), weighing.alone(other)) < CERTAIN
+        ):
             return False
         met = other.id in person.companions or person.id in other.companions
         if met or not self.site.shows_in_turn(current.album, person, other):
@@ -201,7 +234,8 @@ class OnlineIdentifier(Identifier):
             return
         weighing = self._weigh(ended)
         self.site.learn(weighing)
-        # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself meanwhile.
+        # A recognised pass joins the gallery only now, so that a wrong name cannot confirm itself
+        # meanwhile.
         # Someone who is kept meets look-alikes without end, and would drift towards them.
         if not person or ended.status != Status.REIDENTIFIED:
             return
@@ -244,7 +278,9 @@ class OnlineIdentifier(Identifier):
         """Two entries that share a pass between them may be one person, enrolled twice."""
         best = weighing.best()
         second = weighing.best(without=best)
-        return bool(best and second and weighing.probability(second) > 1 - SURE and self._heal(best))
+        return bool(
+            best and second and weighing.probability(second) > 1 - SURE and self._heal(best)
+        )
 
     def _merge_if_certain(self, person: Entry, weighing: Weighing) -> bool:
         other = weighing.best(without=person)
@@ -254,7 +290,10 @@ class OnlineIdentifier(Identifier):
         return self._merge(person, other, why, join_albums=not (person.kept or other.kept))
 
     def _merge(self, person: Entry, other: Entry, why: str, join_albums: bool = True) -> bool:
-        """Never two people whom a user has named, nor two whom a camera sees now. The kept or the older id stays."""
+        """Never two people whom a user has named, nor two whom a camera sees now.
+
+        The kept or the older id stays.
+        """
         if (person.name and other.name) or (person.kept and other.kept):
             return False
         for passes in self.passes.values():

@@ -16,6 +16,8 @@ SETTLED = 0.9  # seconds of good views
 
 @dataclass(eq=False)
 class Pass:
+    """It lasts as long as the track, or until that is split."""
+
     camera: str
     started: float
     visible: bool = True
@@ -29,7 +31,8 @@ class Pass:
     trusted: bool = False  # it is the person being followed, and teaches the gallery at once
     splits: int = 0
 
-    # Those seen together share their claims, so that a name that is corrected no longer rules anyone out.
+    # Those seen together share their claims, so that a name that is corrected no longer rules
+    # anyone out.
     claims: Claims = field(default_factory=dict)
     rivals: dict[object, Claims] = field(default_factory=dict)
     token: object = field(default_factory=object)
@@ -44,10 +47,14 @@ class Pass:
 
     @property
     def settled_height(self) -> float:
-        """A height that is fit to be stored: a wrong one would keep a person's entries apart for good."""
+        """A height that is fit to be stored.
+
+        A wrong one would keep a person's entries apart for good.
+        """
         return self.height if self.evidence >= SETTLED else nan
 
     def claim(self, claims: Claims) -> None:
+        """Replaces its claims in place, since its rivals hold the same dictionary."""
         self.claims.clear()
         self.claims.update(claims)
 
@@ -66,7 +73,12 @@ class Pass:
 
     def companions(self) -> set[int]:
         """The people who were more likely than not in view with it."""
-        return {entry.id for claims in self.rivals.values() for entry, odds in claims.items() if odds > 1}
+        return {
+            entry.id
+            for claims in self.rivals.values()
+            for entry, odds in claims.items()
+            if odds > 1
+        }
 
     def explain(self, weighing: Weighing) -> None:
         """Takes the probabilities that are published from the weighing that decided."""

@@ -13,7 +13,7 @@ DAMNING = 0.05  # a factor at or under which one thing alone rules someone out
 
 
 def candidates(weighing: Weighing) -> tuple[Candidate, ...]:
-    """The likeliest people, and those who look most alike, even if something else rules them out."""
+    """The likeliest people, and those who look most alike even if they are ruled out."""
     likeliest = np.argsort(-weighing.odds)[:2].tolist()
     most_alike = np.argsort(-weighing.likeness).tolist()
     shown = list(dict.fromkeys(likeliest + most_alike))[:SHOWN]

@@ -29,7 +29,10 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Candidate:
-    """The evidence that a pass is one known person. Factors multiply the odds against a stranger."""
+    """The evidence that a pass is one known person.
+
+    Factors multiply the odds against a stranger.
+    """
 
     person_id: int
     likeness: float  # about 0 for strangers and 1 for the same pictures

@@ -12,8 +12,10 @@ from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.evidence import CHANGED, SPREAD, UNCHANGED, Crowd, Evidence, Habits
 from reid_ros.identity.space import TEACHERS, Fit, Space
 
-SHORTLIST = 24  # people who are compared closely; the rest of a large gallery are too unlike to matter
-TOGETHER = 1e-4  # how far being seen with someone lowers the odds of being them: there are mirrors and double boxes
+# People who are compared closely; the rest of a large gallery are too unlike to matter.
+SHORTLIST = 24
+# How far being seen with someone lowers the odds of being them: there are mirrors and double boxes.
+TOGETHER = 1e-4
 NEARBY = 1.0  # how much likelier it is to be someone who was lost from sight just as the pass began
 LINGER = 2.0  # seconds over which that fades
 
@@ -37,7 +39,9 @@ class Weighing:
 
     def probability(self, person: Entry | None) -> float:
         """That the pass is this person, or for None a stranger."""
-        odds = self.odds[self.people.index(person)] if person in self.people else float(person is None)
+        odds = (
+            self.odds[self.people.index(person)] if person in self.people else float(person is None)
+        )
         return float(odds / (1 + self.odds.sum()))
 
     def alone(self, person: Entry) -> float:
@@ -46,11 +50,14 @@ class Weighing:
         return odds / (1 + odds)
 
     def best(self, without: Entry | None = None) -> Entry | None:
+        """The likeliest known person, if there is one."""
         ranked = (self.people[index] for index in np.argsort(-self.odds))
         return next((person for person in ranked if person is not without), None)
 
 
 class Site:
+    """Owns the space, and keeps it up to date with the gallery."""
+
     def __init__(self, gallery: Gallery) -> None:
         self.gallery = gallery
         self._space = Space([])
@@ -68,7 +75,7 @@ class Site:
         self._news += 1
 
     def space(self) -> Space:
-        """Learned again once an eighth of it is out of date, and at once when someone is forgotten."""
+        """Learned again when an eighth of it is out of date, or someone is forgotten."""
         self._news += self._gone()
         stale = 8 * self._news > len(self._teachers) or (self.gallery.people and not self._teachers)
         if stale or self._forgettings != self.gallery.forgettings:
@@ -86,10 +93,14 @@ class Site:
 
     def shows_in_turn(self, album: Album, one: Entry, other: Entry) -> bool:
         """Whether some of its views are plainly of one, and others plainly of the other."""
-        views = [Album.of(album.views[row], 1.0, camera) for row, camera in enumerate(album.cameras)]
+        views = [
+            Album.of(album.views[row], 1.0, camera) for row, camera in enumerate(album.cameras)
+        ]
         first, second = (self.space().fit(entry.album, views).scores for entry in (one, other))
         plain = np.maximum(first, second) > (CHANGED + UNCHANGED) / 2
-        return bool((plain & (first > second + SPREAD)).any() and (plain & (second > first + SPREAD)).any())
+        return bool(
+            (plain & (first > second + SPREAD)).any() and (plain & (second > first + SPREAD)).any()
+        )
 
     def weigh(
         self,
@@ -103,11 +114,20 @@ class Site:
         own: Entry | None = None,
         holding: Entry | None = None,
     ) -> Weighing:
-        """`rivals` were seen at the same time. `own` was made from this album, and `holding` is its name so far."""
+        """`rivals` were seen at the same time.
+
+        `own` was made from this album, and `holding` is its name so far.
+        """
         space = self.space()
         shortlist = self.gallery.nearest(lambda: space.query(album), SHORTLIST)
-        people = [entry for entry in dict.fromkeys([*shortlist, holding]) if entry and entry is not own]
-        fit = space.fit(album, [entry.album for entry in people]) if people else Fit(np.zeros(0), np.zeros(0))
+        people = [
+            entry for entry in dict.fromkeys([*shortlist, holding]) if entry and entry is not own
+        ]
+        fit = (
+            space.fit(album, [entry.album for entry in people])
+            if people
+            else Fit(np.zeros(0), np.zeros(0))
+        )
         height_gaps = np.abs(np.array([entry.height for entry in people]) - height)
         # Someone who has been recognised may stoop, and the camera may tilt.
         tolerances = [(tolerance or nan) * (2 if entry is holding else 1) for entry in people]

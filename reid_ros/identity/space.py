@@ -1,7 +1,8 @@
 """Compares albums by what is telling at this site.
 
-What everyone here has in common says nothing about who someone is, and neither does what changes between two views
-of one person. Both are read from the gallery itself, so that forgetting someone also forgets what they taught.
+What everyone here has in common says nothing about who someone is, and neither does what changes
+between two views of one person. Both are read from the gallery itself, so that forgetting someone
+also forgets what they taught.
 """
 
 from collections.abc import Sequence
@@ -14,13 +15,17 @@ from reid_ros.appearance.views import Views, cosine, unit
 from reid_ros.gallery.album import Album
 
 TEACHERS = 64  # the latest people, from whom the space is learned
-MOST_CHANGES = 128  # views from which it learns how one person varies; both limits bound the time that this takes
-IMAGINED = 5.0  # people with nothing in common, who keep the first few real ones from being taken for the site
+# Views from which it learns how one person varies; both limits bound the time that this takes.
+MOST_CHANGES = 128
+# People with nothing in common, who keep the first few real ones from being taken for the site.
+IMAGINED = 5.0
 IMAGINED_IN_CAMERA = 2.0  # likewise for what sets one camera apart from the rest
-COMMON = 0.15  # the cosine between strangers at a typical site, until what they have in common is known
+# The cosine between strangers at a typical site, until what they have in common is known.
+COMMON = 0.15
 STIFFNESS = 0.55  # the variance, in people, at which a direction counts half
 CHANGE = 8.0  # how much more it counts that one person varies in a direction than that people do
-NEAREST = 0.3  # the share of a score that comes from the nearest views; the rest is from the mean views
+# The share of a score that comes from the nearest views; the rest is from the mean views.
+NEAREST = 0.3
 
 
 @dataclass
@@ -41,7 +46,10 @@ class Fit:
 
 
 def _shares(album: Album) -> np.ndarray:
-    """A view that was held for long counts for more, though not in proportion: it is mostly the same picture."""
+    """A view that was held for long counts for more, though not in proportion.
+
+    It is mostly the same picture.
+    """
     roots = np.sqrt(album.masses) * (album.views.weights**2).sum(1) + 1e-6
     return roots / roots.sum()
 
@@ -65,13 +73,17 @@ class Space:
         seen = views.weights / (views.weights + 0.05)
         votes = np.concatenate([_shares(album) for album in albums])[:, None] * seen
 
-        def mean(rows: np.ndarray | slice, prior: np.ndarray | float, imagined: float) -> np.ndarray:
+        def mean(
+            rows: np.ndarray | slice, prior: np.ndarray | float, imagined: float
+        ) -> np.ndarray:
             total = np.einsum("vp,vpd->pd", votes[rows], views.parts[rows]) + imagined * prior
             return total / (votes[rows].sum(0)[:, None] + imagined)
 
         self._centre = mean(slice(None), 0.0, IMAGINED)
         if len(names := set(cameras.tolist())) > 1:
-            self._centres = {name: mean(cameras == name, self._centre, IMAGINED_IN_CAMERA) for name in names}
+            self._centres = {
+                name: mean(cameras == name, self._centre, IMAGINED_IN_CAMERA) for name in names
+            }
 
     def _learn_directions(self, albums: Sequence[Album]) -> None:
         people = []
@@ -84,7 +96,9 @@ class Space:
             if len(shares) > 1:
                 change = Views(centred.parts - mean.parts, centred.weights).flat()
                 changes.append(change * np.sqrt(CHANGE * shares)[:, None])
-        rows = np.concatenate(people + ([np.concatenate(changes)[-MOST_CHANGES:]] if changes else []))
+        rows = np.concatenate(
+            people + ([np.concatenate(changes)[-MOST_CHANGES:]] if changes else [])
+        )
         variances, mixes = np.linalg.eigh(rows @ rows.T)
         variances = variances.clip(1e-6)
         shrinkage = 1 - np.sqrt(STIFFNESS / (STIFFNESS + variances))
@@ -115,14 +129,18 @@ class Space:
         return self._shrunk(self._place(album).mean)
 
     def fit(self, probe: Album, albums: Sequence[Album]) -> Fit:
+        """How well the probe fits each of the albums."""
         own = self._place(probe)
         others = [self._place(album) for album in albums]
         means = Views.joined([other.mean for other in others])
         starts = np.cumsum([0] + [len(other.shares) for other in others[:-1]])
         cosines = cosine(own.views, Views.joined([other.views for other in others]))
-        # Either album may show sides that the other lacks, so it is enough that one is found in the other.
+        # Either album may show sides that the other lacks, so it is enough that one is found in the
+        # other.
         found = own.shares @ np.maximum.reduceat(cosines, starts, axis=1)
-        finds = np.add.reduceat(cosines.max(0) * np.concatenate([other.shares for other in others]), starts)
+        finds = np.add.reduceat(
+            cosines.max(0) * np.concatenate([other.shares for other in others]), starts
+        )
         scores = NEAREST * np.maximum(found, finds) + (1 - NEAREST) * cosine(own.mean, means)[0]
         scores = (scores - self._common) / (1 - self._common)
         return Fit(scores, (means.weights @ own.mean.weights[0]).clip(1e-3, 1))
@@ -132,4 +150,6 @@ def _mean(views: Views, shares: np.ndarray) -> Views:
     """Each part's mean over the views that show it."""
     votes = views.weights * shares[:, None]
     votes /= votes.sum(0) + 1e-9
-    return Views(np.einsum("vp,vpd->pd", votes, views.parts)[None], (votes * views.weights).sum(0)[None])
+    return Views(
+        np.einsum("vp,vpd->pd", votes, views.parts)[None], (votes * views.weights).sum(0)[None]
+    )

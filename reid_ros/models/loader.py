@@ -12,7 +12,9 @@ from reid_ros.errors import InputError
 from reid_ros.settings import RuntimeSettings
 
 MODELS = Path(__file__).parent
-HUB_ADDRESS = re.compile(r"hf://(?P<repo>[^/]+/[^/@]+)(@(?P<revision>refs/pr/\d+|[^/]+))?/(?P<file>.+)")
+HUB_ADDRESS = re.compile(
+    r"hf://(?P<repo>[^/]+/[^/@]+)(@(?P<revision>refs/pr/\d+|[^/]+))?/(?P<file>.+)"
+)
 
 
 def locate(address: str) -> Path:
@@ -24,7 +26,9 @@ def locate(address: str) -> Path:
         return path
     parts = HUB_ADDRESS.fullmatch(address)
     if not parts:
-        raise InputError(f"'{address}' should read hf://owner/repo/file or hf://owner/repo@revision/file")
+        raise InputError(
+            f"'{address}' should read hf://owner/repo/file or hf://owner/repo@revision/file"
+        )
     from huggingface_hub import hf_hub_download
 
     revision = parts["revision"] and unquote(parts["revision"])
@@ -47,29 +51,43 @@ class Model:
         available = onnxruntime.get_available_providers()
         if runtime.provider not in available:
             raise InputError(
-                f"runtime.provider '{runtime.provider}' is not installed; there are: {', '.join(available)}"
+                f"runtime.provider '{runtime.provider}' is not installed; there are: "
+                f"{', '.join(available)}"
             )
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = runtime.threads, 4
+        options.intra_op_num_threads = runtime.threads
+        options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_free_dimension_override_by_name("people", 1)  # the bundled embedder's batch
         try:
-            self.session = onnxruntime.InferenceSession(str(self.path), options, providers=[runtime.provider])
+            self.session = onnxruntime.InferenceSession(
+                str(self.path), options, providers=[runtime.provider]
+            )
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise InputError(f"{address} is not an ONNX model that can be run: {error}") from error
         self.inputs = self.session.get_inputs()
         self.input_names = [item.name for item in self.inputs]
-        self._types = [np.float16 if item.type == "tensor(float16)" else np.float32 for item in self.inputs]
+        self._types = [
+            np.float16 if item.type == "tensor(float16)" else np.float32 for item in self.inputs
+        ]
 
     def image_size(self, width: int, height: int) -> tuple[int, int]:
-        """The width and height of the one image that the model takes; the given ones where it leaves them open."""
+        """The width and height of the model's one input; the given ones where they are open."""
         shape = self.inputs[0].shape
         if len(self.inputs) != 1 or len(shape) != 4 or shape[1] != 3:
-            raise InputError(f"{self.path} should take one N×3×H×W image, and takes {[i.shape for i in self.inputs]}")
-        return shape[3] if isinstance(shape[3], int) else width, shape[2] if isinstance(shape[2], int) else height
+            raise InputError(
+                f"{self.path} should take one N×3×H×W image, "
+                f"and takes {[i.shape for i in self.inputs]}"
+            )
+        return shape[3] if isinstance(shape[3], int) else width, shape[2] if isinstance(
+            shape[2], int
+        ) else height
 
     def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
-        feed = {n: np.ascontiguousarray(x, t) for n, x, t in zip(self.input_names, inputs, self._types, strict=True)}
+        feed = {
+            n: np.ascontiguousarray(x, t)
+            for n, x, t in zip(self.input_names, inputs, self._types, strict=True)
+        }
         try:
             return self.session.run(None, feed)
         except Exception as error:

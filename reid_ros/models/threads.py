@@ -1,4 +1,7 @@
-"""Keeps numerical libraries from starting a thread on every core. For entry points, before they import NumPy."""
+"""Keeps numerical libraries from starting a thread on every core.
+
+For entry points, before they import NumPy.
+"""
 
 import os
 

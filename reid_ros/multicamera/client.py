@@ -18,22 +18,37 @@ HEARTBEAT = 0.25  # seconds
 
 @dataclass
 class Backlog:
+    """A track's latest state, and its looks with the numbers of their first reports."""
+
     sighting: Sighting
     looks: deque[tuple[int, Look]] = field(default_factory=lambda: deque(maxlen=MOST_LOOKS))
 
 
 class RemoteIdentifier:
+    """Sends reports, and answers with the last verdicts that came back."""
+
     def __init__(
-        self, settings: Settings, descriptor: str, send: Callable[[Report], None], clock: Callable[[], float]
+        self,
+        settings: Settings,
+        descriptor: str,
+        send: Callable[[Report], None],
+        clock: Callable[[], float],
     ) -> None:
-        self.settings, self.size = settings, 0
-        self._descriptor, self._send, self._clock = descriptor, send, clock
-        self._session, self._epoch, self._refusal = uuid4().hex, "", ""
-        self._number = self._acknowledged = 0
+        self.settings = settings
+        self.size = 0
+        self._descriptor = descriptor
+        self._send = send
+        self._clock = clock
+        self._session = uuid4().hex
+        self._epoch = ""
+        self._refusal = ""
+        self._number = 0
+        self._acknowledged = 0
         self._gallery = ""
         self._highest_id = 0
         self._started = clock()
-        self._sent = self._heard = self._started - 2 * TIMEOUT
+        self._sent = self._started - 2 * TIMEOUT
+        self._heard = self._sent
         self._tracks: dict[int, Backlog] = {}
         self._verdicts: dict[int, Verdict] = {}
         self._events: list[Event] = []
@@ -52,9 +67,13 @@ class RemoteIdentifier:
     def advance(self, seconds: float) -> None:
         """The shared gallery keeps its own time."""
 
-    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
+    def observe(
+        self, camera: str, sightings: Sequence[Sighting], stamp: float = nan
+    ) -> dict[int, Verdict]:
+        """Everyone is pending while the gallery is unreachable."""
         self._read_replies()
-        living, news = {sighting.track_id for sighting in sightings}, False
+        living = {sighting.track_id for sighting in sightings}
+        news = False
         for sighting in sightings:
             backlog = self._tracks.setdefault(sighting.track_id, Backlog(sighting))
             news |= bool(sighting.look) or sighting.visible != backlog.sighting.visible
@@ -68,8 +87,13 @@ class RemoteIdentifier:
             if not self._unheard(backlog) or len(self._tracks) > MOST_TRACKS:
                 del self._tracks[track_id]
         if (news and self._reachable) or self._clock() - self._sent >= HEARTBEAT:
-            self._number, self._sent = self._number + 1, self._clock()
-            tracks = [(b.sighting, self._unheard(b)) for b in self._tracks.values()] if self._reachable else []
+            self._number = self._number + 1
+            self._sent = self._clock()
+            tracks = (
+                [(b.sighting, self._unheard(b)) for b in self._tracks.values()]
+                if self._reachable
+                else []
+            )
             self._send(
                 Report(
                     camera,
@@ -82,8 +106,11 @@ class RemoteIdentifier:
                     self._highest_id,
                 )
             )
-        verdicts, age = self._verdicts if self._reachable else {}, self._clock() - self._heard
-        return {k: replace(v := verdicts.get(k, Verdict()), first_age=v.first_age + age) for k in living}
+        verdicts = self._verdicts if self._reachable else {}
+        age = self._clock() - self._heard
+        return {
+            k: replace(v := verdicts.get(k, Verdict()), first_age=v.first_age + age) for k in living
+        }
 
     def choose(self, camera: str, wish: Wish) -> Chosen | None:
         """That needs an answer, which this cannot wait for."""
@@ -96,16 +123,25 @@ class RemoteIdentifier:
         while self.inbox:
             reply = self.inbox.popleft()
             if reply.session == self._session:
-                self._epoch, self._acknowledged, self._heard = reply.epoch, reply.number, self._clock()
-                self._verdicts, self.size, self._refusal = reply.verdicts, reply.gallery_size, reply.refusal
+                self._epoch = reply.epoch
+                self._acknowledged = reply.number
+                self._heard = self._clock()
+                self._verdicts = reply.verdicts
+                self.size = reply.gallery_size
+                self._refusal = reply.refusal
                 self._events += reply.events
                 self._gallery = reply.gallery or self._gallery
                 ids = [verdict.person_id for verdict in reply.verdicts.values()]
-                ids += [person_id for event in reply.events for person_id in (event.person_id, event.merged_into)]
+                ids += [
+                    person_id
+                    for event in reply.events
+                    for person_id in (event.person_id, event.merged_into)
+                ]
                 self._highest_id = max([self._highest_id, *filter(None, ids)])
 
     def take_events(self) -> list[Event]:
-        events, self._events = self._events, []
+        events = self._events
+        self._events = []
         return events
 
     def close(self) -> None:

@@ -19,6 +19,8 @@ HOLD = 30.0  # seconds for which a target is held without a reminder from its ca
 
 @dataclass
 class Link:
+    """What is known of one camera, and the events that it has yet to hear."""
+
     session: str
     heard: float
     epoch: str = field(default_factory=lambda: uuid4().hex[:8])
@@ -27,8 +29,11 @@ class Link:
 
 
 class Hub:
+    """Owns the links."""
+
     def __init__(self, identifier: Identifier, descriptor: Descriptor) -> None:
-        self.identifier, self._descriptor = identifier, descriptor.name
+        self.identifier = identifier
+        self._descriptor = descriptor.name
         self._shape = descriptor.describe([Crop(np.zeros((128, 64, 3), np.uint8))]).parts.shape
         self.links: dict[str, Link] = {}
         self._events: list[Event] = []
@@ -37,6 +42,7 @@ class Hub:
         self._first_id = identifier.gallery.next_id
 
     def advance(self, seconds: float) -> None:
+        """Lets time pass. Cameras that have fallen silent lose their tracks and targets."""
         self.identifier.advance(seconds)
         for camera, link in list(self.links.items()):
             if self.identifier.gallery.now - link.heard > TIMEOUT:
@@ -54,34 +60,53 @@ class Hub:
         return chosen
 
     def receive(self, report: Report) -> Reply:
+        """A report that does not fit is answered with a refusal."""
         if refusal := self._refusal(report):
             return Reply(report.session, "", 0, refusal=refusal)
-        now, verdicts = self.identifier.gallery.now, {}
+        now = self.identifier.gallery.now
+        verdicts = {}
         link = self.links.setdefault(report.camera, Link(report.session, now))
         link.heard = now
         if report.gallery != self._run:
             self._avoid_ids(report.highest_id)
-        # A camera that has not heard of this epoch may be holding back looks that it thinks are known here.
+        # A camera that has not heard of this epoch may be holding back looks that it thinks are
+        # known here.
         if report.epoch == link.epoch:
             verdicts = self._observe(report, link.number)
             link.number = max(link.number, report.number)
         self._collect_events()
         events = list(link.outbox)
         link.outbox.clear()
-        return Reply(link.session, link.epoch, link.number, verdicts, events, self.identifier.size, gallery=self._run)
+        return Reply(
+            link.session,
+            link.epoch,
+            link.number,
+            verdicts,
+            events,
+            self.identifier.size,
+            gallery=self._run,
+        )
 
     def _avoid_ids(self, highest: int) -> None:
-        """A camera has published ids up to this from an earlier gallery. Whoever has one of them here gets another."""
+        """A camera has published ids up to this from an earlier gallery.
+
+        Whoever has one of them here gets another.
+        """
         gallery = self.identifier.gallery
         gallery.skip_ids(highest + 1)
-        for entry in [entry for entry in gallery.people.values() if self._first_id <= entry.id <= highest]:
-            self.identifier.merge(entry.id, gallery.enrol(entry.album, entry.first_seen, entry.height).id)
+        for entry in [
+            entry for entry in gallery.people.values() if self._first_id <= entry.id <= highest
+        ]:
+            self.identifier.merge(
+                entry.id, gallery.enrol(entry.album, entry.first_seen, entry.height).id
+            )
         self._first_id = max(self._first_id, highest + 1)
 
     def _refusal(self, report: Report) -> str:
         if not same_model(report.descriptor, self._descriptor):
             return (
-                f"camera '{report.camera}' and the gallery node use different appearance models; see appearance.model"
+                f"camera '{report.camera}' and the gallery node use different appearance models; "
+                "see appearance.model"
             )
         if report.camera in self.links and self.links[report.camera].session != report.session:
             return f"another camera is called '{report.camera}': each needs its own camera.name"
@@ -102,8 +127,13 @@ class Hub:
         queues = [deque(item for item in looks if item[0] > known) for _, looks in report.tracks]
         while True:
             first = min((queue[0][0] for queue in queues if queue), default=0)
-            looks = [queue.popleft()[1] if queue and queue[0][0] == first else None for queue in queues]
-            sightings = [replace(sighting, look=look) for (sighting, _), look in zip(report.tracks, looks, strict=True)]
+            looks = [
+                queue.popleft()[1] if queue and queue[0][0] == first else None for queue in queues
+            ]
+            sightings = [
+                replace(sighting, look=look)
+                for (sighting, _), look in zip(report.tracks, looks, strict=True)
+            ]
             verdicts = self.identifier.observe(report.camera, sightings)
             if not any(queues):
                 return {sighting.track_id: verdicts[sighting.track_id] for sighting in sightings}
@@ -116,5 +146,6 @@ class Hub:
 
     def take_events(self) -> list[Event]:
         self._collect_events()
-        events, self._events = self._events, []
+        events = self._events
+        self._events = []
         return events

@@ -1,4 +1,7 @@
-"""What a camera and a shared gallery tell each other. Neither carries an image, or a time of day."""
+"""What a camera and a shared gallery tell each other.
+
+Neither carries an image, or a time of day.
+"""
 
 from dataclasses import dataclass, field
 
@@ -6,26 +9,30 @@ from reid_ros.appearance.quality import Look
 from reid_ros.gallery.events import Event
 from reid_ros.identity.records import Sighting, Verdict
 
-MOST_TRACKS, MOST_LOOKS = 128, 12  # in one report; for one track
+MOST_TRACKS = 128  # in one report
+MOST_LOOKS = 12  # for one track
 TIMEOUT = 2.5  # seconds of silence after which either side gives the other up
 
 
 @dataclass
 class Report:
-    """Every living track, with all its looks that have not been acknowledged, so that a lost report costs nothing."""
+    """Every living track, with its unacknowledged looks, so that a lost report costs nothing."""
 
     camera: str
     session: str  # changes when the camera restarts
     epoch: str  # the gallery's, as last heard
     number: int
     descriptor: str
-    tracks: list[tuple[Sighting, list[tuple[int, Look]]]]  # a look has the number of the first report to carry it
+    # A look has the number of the first report to carry it.
+    tracks: list[tuple[Sighting, list[tuple[int, Look]]]]
     gallery: str = ""  # the run of the gallery node that it last heard from
     highest_id: int = 0  # of all that it has ever been given
 
 
 @dataclass
 class Reply:
+    """`number` is that of the latest report that has been taken in."""
+
     session: str
     epoch: str  # changes when the gallery has lost what the camera told it
     number: int

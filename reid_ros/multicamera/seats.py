@@ -31,7 +31,9 @@ class Seat:
     def advance(self, seconds: float) -> None:
         """Time passes once for all."""
 
-    def observe(self, camera: str, sightings: Sequence[Sighting], stamp: float = nan) -> dict[int, Verdict]:
+    def observe(
+        self, camera: str, sightings: Sequence[Sighting], stamp: float = nan
+    ) -> dict[int, Verdict]:
         return self._identifier.observe(camera, sightings, stamp)
 
     def choose(self, camera: str, wish: Wish) -> Chosen | None:

@@ -53,7 +53,8 @@ def annotated(result: Result) -> np.ndarray:
 
 
 def _draw(image: np.ndarray, person: Person, is_target: bool) -> None:
-    x, y, _, _ = box = tuple(map(round, person.box))
+    box = tuple(map(round, person.box))
+    x, y = box[:2]
     ink = color_of(person.person_id)
     line = max(round(len(image) / 240), 1)
     if is_target:
@@ -68,7 +69,9 @@ def _draw(image: np.ndarray, person: Person, is_target: bool) -> None:
     _label(image, f"{title(person.person_id, name)} {state}", x, above, ink)
 
 
-def _label(image: np.ndarray, text: str, x: int, bottom: int, ink: Color, scale: float = 0.5) -> int:
+def _label(
+    image: np.ndarray, text: str, x: int, bottom: int, ink: Color, scale: float = 0.5
+) -> int:
     """Moves it into the image if need be, and gives its top row."""
     size = min(image.shape[:2]) / 480
     (wide, tall), base = cv2.getTextSize(text, FONT, scale * size, 1)
@@ -76,5 +79,7 @@ def _label(image: np.ndarray, text: str, x: int, bottom: int, ink: Color, scale:
     top = max(min(bottom, len(image)) - tall - base - 4, 0)
     cv2.rectangle(image, (left, top, wide + 6, tall + base + 4), ink, cv2.FILLED)
     origin = (left + 3, top + tall + 3)
-    cv2.putText(image, text, origin, FONT, scale * size, (0, 0, 0), max(round(size), 1), cv2.LINE_AA)
+    cv2.putText(
+        image, text, origin, FONT, scale * size, (0, 0, 0), max(round(size), 1), cv2.LINE_AA
+    )
     return top

@@ -51,7 +51,9 @@ class BagWriter:
         name = re.sub(r"^(?=\d)|\W", "_", camera, flags=re.ASCII)
         node = f"/{name}/reid" if self._namespaced else "/reid"
         return {
-            topic: self._bag.add_connection(f"{node}/{topic}", f"reid_ros/msg/{kind}", typestore=self._types)
+            topic: self._bag.add_connection(
+                f"{node}/{topic}", f"reid_ros/msg/{kind}", typestore=self._types
+            )
             for topic, kind in TOPICS.items()
         }
 

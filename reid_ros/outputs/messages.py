@@ -105,5 +105,7 @@ class Messages:
             array = self._kind("reid_ros/msg/PersonIdentityArray")(header=header, people=people)
             messages.append(("people", array))
         messages += [("events", self.event(event, header)) for event in result.events]
-        messages += [("identity", self.person(each, header, result.camera)) for each in result.decisions]
+        messages += [
+            ("identity", self.person(each, header, result.camera)) for each in result.decisions
+        ]
         return messages + [("visits", self.visit(visit, header)) for visit in result.visits]

@@ -61,7 +61,10 @@ def body_placement(result: Result, person: Person) -> Placement:
 
 
 def target_placement(result: Result) -> Placement | None:
-    """It faces away from the camera, as a robot that goes there would. None if there is no place."""
+    """It faces away from the camera, as a robot that goes there would.
+
+    None if there is no place.
+    """
     person = result.target.person
     if not (person and result.target.reachable):
         return None

@@ -24,7 +24,13 @@ def _ink(person_id: int | None) -> str:
 
 
 def _times(factor: float) -> str:
-    return f"{factor:,.0f}×" if 10 <= factor < 1e4 else "over 10,000×" if factor >= 10 else f"{factor:.1f}×"
+    return (
+        f"{factor:,.0f}×"
+        if 10 <= factor < 1e4
+        else "over 10,000×"
+        if factor >= 10
+        else f"{factor:.1f}×"
+    )
 
 
 def _evidence(candidate: Candidate) -> tuple[list[str], list[str]]:
@@ -38,7 +44,11 @@ def _evidence(candidate: Candidate) -> tuple[list[str], list[str]]:
         (candidate.by_habits, "returns are usual here", "before looking, a stranger is likelier"),
     ]
     pros = [f"{words} ({_times(factor)})" for factor, words, _ in pieces if factor >= TELLING]
-    cons = [f"{words} ({_times(1 / max(factor, 1e-9))})" for factor, _, words in pieces if factor <= 1 / TELLING]
+    cons = [
+        f"{words} ({_times(1 / max(factor, 1e-9))})"
+        for factor, _, words in pieces
+        if factor <= 1 / TELLING
+    ]
     return pros, cons
 
 

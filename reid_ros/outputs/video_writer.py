@@ -18,7 +18,9 @@ class VideoWriter:
 
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() not in CODECS:
-            raise InputError(f"cannot write the video {path}: its name should end in {', '.join(CODECS)}")
+            raise InputError(
+                f"cannot write the video {path}: its name should end in {', '.join(CODECS)}"
+            )
         self._path = path
         self._video: Any = None
         self._written = 0
@@ -29,21 +31,23 @@ class VideoWriter:
             self.add(result.capture.frame.stamp, annotated(result))
 
     def add(self, stamp: float, rgb: np.ndarray) -> None:
+        """A picture that is already drawn on."""
         self._held.append((stamp, cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)))
         if self._video or len(self._held) > 8:
             self._flush()
 
     def _flush(self) -> None:
         if not self._video:
-            period = np.median(np.diff([stamp for stamp, _ in self._held])) if len(self._held) > 1 else 1
-            codec, self._size = (
-                cv2.VideoWriter_fourcc(*CODECS[self._path.suffix.lower()]),
-                self._held[0][1].shape[1::-1],
+            period = (
+                np.median(np.diff([stamp for stamp, _ in self._held])) if len(self._held) > 1 else 1
             )
+            codec = cv2.VideoWriter_fourcc(*CODECS[self._path.suffix.lower()])
+            self._size = self._held[0][1].shape[1::-1]
             self._video = cv2.VideoWriter(
                 str(self._path.resolve()), codec, round(1 / np.clip(period, 0.01, 2), 2), self._size
             )
-        held, self._held = self._held, []
+        held = self._held
+        self._held = []
         if not self._video.isOpened():
             raise InputError(f"cannot write the video {self._path}")
         for _, image in held:
@@ -63,4 +67,6 @@ class VideoWriter:
         video = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG)
         counted = video.get(cv2.CAP_PROP_FRAME_COUNT) >= self._written - 1
         if not (counted and video.set(cv2.CAP_PROP_POS_FRAMES, self._written - 1) and video.grab()):
-            raise InputError(f"the video {self._path} could not be written whole: is the disk full?")
+            raise InputError(
+                f"the video {self._path} could not be written whole: is the disk full?"
+            )

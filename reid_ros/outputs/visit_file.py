@@ -19,7 +19,17 @@ from reid_ros.recordings.text_rows import read_text
 from reid_ros.visits import Visit
 
 log = logging.getLogger(__name__)
-COLUMNS = ("time", "person_id", "uuid", "camera", "entered", "left", "duration", "confidence", "returning")
+COLUMNS = (
+    "time",
+    "person_id",
+    "uuid",
+    "camera",
+    "entered",
+    "left",
+    "duration",
+    "confidence",
+    "returning",
+)
 NEEDED = ("uuid", "camera", "entered", "left")
 LATEST = 2.5e11  # seconds: dates end with the year 9999
 YES = "yes"
@@ -77,18 +87,22 @@ class VisitFile:
                         yield file, self._ready(file)
                         return
         except OSError as error:
-            raise InputError(f"cannot write the visits to {self._path}: {error.strerror}") from error
+            raise InputError(
+                f"cannot write the visits to {self._path}: {error.strerror}"
+            ) from error
 
     def _ready(self, file: BinaryIO) -> str:
         """Makes sure that it is a log, and that it ends with a whole row."""
         header = file.read(1000).partition(b"\n")[0]
         if not header:
-            _write(file, b"\xef\xbb\xbf" + _line(COLUMNS, ","))  # the mark tells Excel that it is UTF-8
+            # The mark tells Excel that it is UTF-8.
+            _write(file, b"\xef\xbb\xbf" + _line(COLUMNS, ","))
             return ","
         delimiter = _delimiter(header.decode(errors="replace"))
         if _names(_cells(header, delimiter))[: len(COLUMNS)] != list(COLUMNS):
             raise InputError(
-                f"will not append to {self._path}: it is not a UTF-8 visits log with the columns " + ", ".join(COLUMNS)
+                f"will not append to {self._path}: it is not a UTF-8 visits log with the columns "
+                + ", ".join(COLUMNS)
             )
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - 1000, 0))
@@ -167,7 +181,8 @@ def read_visits(path: Path) -> list[tuple[str, str, float, float]]:
     except (IndexError, ValueError, csv.Error) as error:
         if text.endswith("\n") or rows.line_num < len(text.strip().splitlines()):
             raise InputError(
-                f"{path}, line {rows.line_num}: expected a uuid, a camera, and seconds in 'entered' and 'left'"
+                f"{path}, line {rows.line_num}: expected a uuid, a camera, "
+                "and seconds in 'entered' and 'left'"
             ) from error
         log.warning("the last line of %s is cut short, and is left out", path)
     return visits

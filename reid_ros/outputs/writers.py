@@ -35,7 +35,10 @@ class PerCamera:
 
     def __init__(self, kind: Callable[[Path], Writer], cameras: list[str], path: Path) -> None:
         with ExitStack() as stack:
-            self._writers = {camera: stack.enter_context(closing(kind(path_for(path, camera)))) for camera in cameras}
+            self._writers = {
+                camera: stack.enter_context(closing(kind(path_for(path, camera))))
+                for camera in cameras
+            }
             self._stack = stack.pop_all()
 
     def write(self, result: Result) -> None:
@@ -76,7 +79,11 @@ class JsonLinesWriter:
     def write(self, result: Result) -> None:
         if capture := result.capture:
             self._flush()
-            self._line = {"frame": capture.number, "stamp": capture.frame.stamp, "camera": result.camera}
+            self._line = {
+                "frame": capture.number,
+                "stamp": capture.frame.stamp,
+                "camera": result.camera,
+            }
             if result.target.state != TargetState.NONE:
                 self._line["target"] = _fields(result.target)
         for key in ("people", "decisions", "events", "visits"):

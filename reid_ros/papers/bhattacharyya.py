@@ -10,10 +10,13 @@ def normalised(histograms: np.ndarray) -> np.ndarray:
 
 def coefficient(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Of each row of `a` with each row of `b`. Leading axes are batches."""
-    return np.sqrt(normalised(a.astype(float))) @ np.sqrt(normalised(b.astype(float))).swapaxes(-1, -2)
+    return np.sqrt(normalised(a.astype(float))) @ np.sqrt(normalised(b.astype(float))).swapaxes(
+        -1, -2
+    )
 
 
 def from_coefficient(value: np.ndarray) -> np.ndarray:
+    """The distance, which is 0 where the coefficient is 1."""
     # Rounding must not set identical histograms apart.
     return np.sqrt(np.where(value < 1 - 1e-12, 1 - value, 0))
 

@@ -17,9 +17,12 @@ USUAL_HEIGHT = 1.7  # metres, which gives a box its scale where there is no dept
 SLIMNESS = 2.0  # height to width, at least
 COARSE = 2.0  # metres, beyond which a change of distance counts in proportion
 FASTEST = 3.0  # m/s
-FREEDOM = 4.0  # of the Student distribution of surprises: people stop and turn far more than a bell curve allows
+# Of the Student distribution of surprises: people stop and turn far more than a bell curve allows.
+FREEDOM = 4.0
 STATURE = 0.08  # metres by which one measurement of height can be off
-VAGUE = 1.3  # the cost of a prediction that is e times less sure: people spread along a line more than over an area
+# The cost of a prediction that is e times less sure: people spread along a line more than over an
+# area.
+VAGUE = 1.3
 OVERLAP = 2.0  # the cost of a box that does not overlap a sure prediction
 NEWCOMER = 6.0  # the cost above which a detection is someone else
 RIVAL = 3.0  # another pairing within this much makes a contest
@@ -29,6 +32,8 @@ UNWATCHED = 1.5  # seconds between frames in which one person can take another's
 
 @dataclass(frozen=True)
 class Pairing:
+    """`contested` is whether another pairing came close, or this one was a surprise."""
+
     track: Track
     index: int  # of the body
     contested: bool
@@ -37,7 +42,7 @@ class Pairing:
 def motion_costs(
     tracks: Sequence[Track], bodies: Sequence[Body], now: float, focal: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For tracks × bodies, the cost of the surprise; and for each track, that of how vague its prediction is.
+    """The cost of the surprise for tracks × bodies, and of each track's vagueness.
 
     It works in metres, so that one rule serves every distance and frame rate.
     """
@@ -56,11 +61,14 @@ def motion_costs(
     pixel = np.where(np.isnan(nearer), USUAL_HEIGHT / np.maximum(*heights), nearer / focal)
     shift = (found - before)[..., :4] * pixel[..., None]
     # Occlusion moves one side of a box and leaves the other.
-    across = np.minimum(np.abs(shift[..., 0] + shift[..., 2]) / 2, np.abs(shift[..., ::2]).min(-1) + BOX_NOISE)
+    across = np.minimum(
+        np.abs(shift[..., 0] + shift[..., 2]) / 2, np.abs(shift[..., ::2]).min(-1) + BOX_NOISE
+    )
     down = np.abs(shift[..., 1::2]).min(-1)
     # Depth grows coarse with distance. Without it, a change of both width and height says the same.
     away = np.abs(found - before)[..., 4] / np.maximum(1, nearer / COARSE)
-    taller, wider = np.log(heights[0] / heights[1]), np.log(widths[0] / widths[1])
+    taller = np.log(heights[0] / heights[1])
+    wider = np.log(widths[0] / widths[1])
     both = np.minimum(np.abs(taller), np.abs(wider)) * (taller * wider > 0)
     away = np.where(np.isnan(away), np.maximum(np.abs(taller) / 2, COARSE * both), away)
     distance = np.sqrt(across**2 + down**2 + away**2)
@@ -79,7 +87,7 @@ def associate(
     watched: np.ndarray,
     likeness: Likeness,
 ) -> list[Pairing]:
-    """Appearance is computed, and has a say, only for bodies that no `watched` track has to itself."""
+    """Appearance is computed only for bodies that no `watched` track has to itself."""
     rivals = np.count_nonzero(cost < cost.min(0) + RIVAL, axis=0)
     choices = np.count_nonzero(cost < cost.min(1, keepdims=True) + RIVAL, axis=1)
     best = (cost == cost.min(0)) & (cost == cost.min(1, keepdims=True))

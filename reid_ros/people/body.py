@@ -62,7 +62,9 @@ def measure_all(
     return bodies
 
 
-def _measured(scene: Scene, floor: Floor | None, detection: Detection, silhouette: Silhouette) -> Body:
+def _measured(
+    scene: Scene, floor: Floor | None, detection: Detection, silhouette: Silhouette
+) -> Body:
     rows, columns = silhouette.window
     left, top, width, height = cv2.boundingRect(silhouette.mask.view(np.uint8))
     left += columns.start
@@ -111,7 +113,9 @@ def _shows_head(scene: Scene, detection: Detection, silhouette: Silhouette, top:
         return bool(short_by < HEAD_BAND)
     # With no depth above it, the head may be cut off where the depth camera's view ends.
     widths = head.sum(1)
-    cut_off = not scene.depth[: top - 1, columns][:, head[0]].any() and widths[0] > ROUNDED * widths.max()
+    cut_off = (
+        not scene.depth[: top - 1, columns][:, head[0]].any() and widths[0] > ROUNDED * widths.max()
+    )
     return bool(short_by < HEAD_BAND and not cut_off)
 
 

@@ -1,4 +1,4 @@
-"""Chooses where to look again, at a larger scale, for people who are too small on the working grid."""
+"""Chooses where to look again, at a larger scale, for people who are too small on the grid."""
 
 import numpy as np
 
@@ -10,18 +10,25 @@ ZOOM = 416 / 192  # of the grid's scale
 SMALL = 70  # grid pixels of height under which the detector grows unsure
 SHARED = 1.3  # up to this many times that, both looks count
 NEAR = 4.0  # metres
-OPEN = 0.3  # the share of the image that must be further off, or without depth, for anyone to be distant
+# The share of the image that must be further off, or without depth, for anyone to be distant.
+OPEN = 0.3
 HINT = 0.25  # the score at which something small is worth a closer look
-SWEEP = 32  # keyframes between closer looks at the whole image, which bounds their share of the time
+# Keyframes between closer looks at the whole image, which bounds their share of the time.
+SWEEP = 32
 
 
 class CloserLook:
+    """Owns the small people whom the last closer look found, so as to look there again."""
+
     def __init__(self) -> None:
         self._found = np.zeros((0, 4))
         self._looks = 0
 
     def window(self, scene: Scene, rows: np.ndarray) -> tuple[np.ndarray, tuple[int, int]] | None:
-        """A box in the colour image, and the size to look at it in. `rows` are the first look's boxes and scores."""
+        """A box in the colour image, and the size to look at it in.
+
+        `rows` are the first look's boxes and scores.
+        """
         zoom = min(ZOOM * ROWS / min(scene.view.camera_size), 1.0)
         if zoom < 1.25 * scene.scale[1]:
             return None
@@ -37,12 +44,16 @@ class CloserLook:
         margin = 0.4 * SMALL / scene.scale[1]
         low = (boxes[:, :2].min(0) - margin).clip(0)
         high = np.minimum(boxes[:, 2:].max(0) + margin, scene.bounds[:2])
-        width, height = (TILE * np.maximum(np.round((high - low) * zoom / TILE), 2)).astype(int).tolist()
+        width, height = (
+            (TILE * np.maximum(np.round((high - low) * zoom / TILE), 2)).astype(int).tolist()
+        )
         extent = np.minimum(np.array([width, height]) / zoom, scene.bounds[:2])
         low = ((low + high - extent) / 2).clip(0, scene.bounds[:2] - extent)
         return np.r_[low, low + extent].round(), (width, height)
 
-    def combine(self, scene: Scene, box: np.ndarray, first: np.ndarray, closer: np.ndarray) -> np.ndarray:
+    def combine(
+        self, scene: Scene, box: np.ndarray, first: np.ndarray, closer: np.ndarray
+    ) -> np.ndarray:
         """Within `box`, the closer look speaks for the small, unless its edges cut them."""
         inner = (box > 0) & (box < scene.bounds)
         cut = (inner & (np.abs(closer[:, :4] - box) < 2 / scene.scale[1])).any(1)
@@ -53,7 +64,7 @@ class CloserLook:
 
 
 def _distant(rows: np.ndarray, scene: Scene, tallest: float = SMALL) -> np.ndarray:
-    """A short box that is near is someone half hidden, whom a larger scale does not help to find."""
+    """A short box that is near is someone half hidden, for whom a larger scale is no help."""
     short = (rows[:, 3] - rows[:, 1]) * scene.scale[1] < tallest
     return short if scene.frame.depth is None else short & (rows[:, 5] > NEAR)
 

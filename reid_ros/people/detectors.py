@@ -36,7 +36,9 @@ class ColorDepthDetector:
         """Of anyone in the scene, at a first look."""
         return float(self._found(scene.color, scene.depth, 0.0)[:, 4].max(initial=0.0))
 
-    def _found_within(self, scene: Scene, box: np.ndarray, size: tuple[int, int], threshold: float) -> np.ndarray:
+    def _found_within(
+        self, scene: Scene, box: np.ndarray, size: tuple[int, int], threshold: float
+    ) -> np.ndarray:
         color = shrink(cut_out(scene.image, box), size)
         depth = cut_out(scene.depth, box * scene.scale)
         depth = cv2.resize(depth, size, interpolation=cv2.INTER_NEAREST)
@@ -62,7 +64,8 @@ class YoloDetector:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._size = width, height = model.image_size(640, 480)
+        self._size = model.image_size(640, 480)
+        width, height = self._size
         grids = [(s, range(width // s), range(height // s)) for s in (8, 16, 32)]
         self._cells = np.array([(x, y, s) for s, xs, ys in grids for y in ys for x in xs])
         output = model(np.full((1, 3, height, width), 0.5))[0]
@@ -78,7 +81,8 @@ class YoloDetector:
             self._read = _yolo26
         else:
             raise InputError(
-                f"{model.path} is not a YOLOX, YOLOv8/11 or YOLO26 detector: its output has shape {output.shape}"
+                f"{model.path} is not a YOLOX, YOLOv8/11 or YOLO26 detector: "
+                f"its output has shape {output.shape}"
             )
 
     def __call__(self, scene: Scene, threshold: float) -> list[Detection]:

@@ -16,14 +16,17 @@ def travel_time(seconds: float) -> float:
 
 @dataclass(frozen=True)
 class Spread:
-    """A Kalman filter's covariance of position and velocity, in metres. All axes are alike, so they share it."""
+    """A Kalman filter's covariance of position and velocity, in metres.
+
+    All axes are alike, so they share it.
+    """
 
     position: float
     both: float = 0.0
     velocity: float = SPEED**2
 
     def after(self, seconds: float) -> "Spread":
-        """Velocity decays and is renewed at random, so that the spread of someone long hidden stays realistic."""
+        """Velocity decays and is renewed at random, so a long absence has a realistic spread."""
         kept = exp(-seconds / STEADY_FOR)
         travel = travel_time(seconds)
         wander = SPEED**2 * STEADY_FOR * (2 * seconds - travel * (3 - kept))
@@ -52,8 +55,10 @@ class Motion:
         """Of a measurement from the prediction, in metres."""
         return (self._spread.after(now - self.time).position + noise**2) ** 0.5
 
-    def update(self, surprise: np.ndarray, now: float, noise: float, lasting: np.ndarray | None = None) -> None:
-        """`surprise` is the measurement less the prediction, and `lasting` the part of it that is movement."""
+    def update(
+        self, surprise: np.ndarray, now: float, noise: float, lasting: np.ndarray | None = None
+    ) -> None:
+        """`surprise` is the measurement less the prediction; `lasting` is its real movement."""
         spread = self._spread.after(now - self.time)
         total = spread.position + noise**2
         gain = spread.position / total
@@ -61,7 +66,9 @@ class Motion:
         self.velocity = self.velocity * exp((self.time - now) / STEADY_FOR)
         self.velocity += spread.both / total * (surprise if lasting is None else lasting)
         self._spread = Spread(
-            spread.position * (1 - gain), spread.both * (1 - gain), spread.velocity - spread.both**2 / total
+            spread.position * (1 - gain),
+            spread.both * (1 - gain),
+            spread.velocity - spread.both**2 / total,
         )
         self.time = now
         self.updates += 1

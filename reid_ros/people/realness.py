@@ -20,7 +20,9 @@ RELIEF = 0.012  # metres from a plane, for each metre away, within which a surfa
 FARTHEST_FLAT = 6.0  # metres; beyond, depth is too coarse and too far out of register to tell
 
 
-def liveliness(scene: Scene, change: Change | None, box: np.ndarray, others: list[np.ndarray], stayed: bool) -> float:
+def liveliness(
+    scene: Scene, change: Change | None, box: np.ndarray, others: list[np.ndarray], stayed: bool
+) -> float:
     """The credit for how a box looks, whatever its score.
 
     `stayed` is whether the track has kept to where it began: what a door uncovers changes too.

@@ -105,7 +105,9 @@ class Tracker:
             pairing.track.contests += pairing.contested
         return {pairing.track.id: pairing.index for pairing in pairings}
 
-    def follow(self, scene: Scene, floor: Floor | None, detected: Sequence[Body], now: float, before: float) -> None:
+    def follow(
+        self, scene: Scene, floor: Floor | None, detected: Sequence[Body], now: float, before: float
+    ) -> None:
         """Carries on those who were in view in the frame `before`, and have no detection now."""
         if now - before <= COAST_FOR:
             lately = [track for track in self.confirmed if now <= track.detected + FOLLOW_FOR]
@@ -148,7 +150,9 @@ class Tracker:
 
     def retire(self, now: float, timeout: float, trial: float) -> None:
         """Ends tracks that have been hidden for `timeout`, and unconfirmed ones after `trial`."""
-        self.tracks = [t for t in self.tracks if now - t.seen <= (timeout if t.confirmed else trial)]
+        self.tracks = [
+            t for t in self.tracks if now - t.seen <= (timeout if t.confirmed else trial)
+        ]
 
     def clear(self) -> None:
         """Ends every track."""

@@ -71,7 +71,9 @@ def _database(path: Path) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-MESSAGES = "SELECT name, type, timestamp, data FROM messages CROSS JOIN topics ON topics.id = topic_id"
+MESSAGES = (
+    "SELECT name, type, timestamp, data FROM messages CROSS JOIN topics ON topics.id = topic_id"
+)
 
 
 def _scan_database(path: Path) -> Iterator[Raw]:
@@ -88,7 +90,10 @@ class DatabaseFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        query = "SELECT name, type, count(*) FROM messages JOIN topics ON topics.id = topic_id GROUP BY 1, 2"
+        query = (
+            "SELECT name, type, count(*) FROM messages JOIN topics ON topics.id = topic_id GROUP "
+            "BY 1, 2"
+        )
         with self._open() as database:
             self.counts = Counts({(name, kind): n for name, kind, n in database.execute(query)})
 

@@ -1,4 +1,7 @@
-"""Reads an MCAP file as a killed recorder leaves it, up to the cut. Libraries refuse it, or drop the last chunk."""
+"""Reads an MCAP file as a killed recorder leaves it, up to the cut.
+
+Libraries refuse it, or drop the last chunk.
+"""
 
 import struct
 from collections.abc import Iterator
@@ -11,8 +14,12 @@ import lz4.frame
 import zstandard
 
 MAGIC = b"\x89MCAP0\r\n"
-SCHEMA, CHANNEL, MESSAGE, CHUNK = 3, 4, 5, 6
-RECORD, MESSAGE_HEAD = struct.Struct("<BQ"), struct.Struct("<HIQQ")
+SCHEMA = 3
+CHANNEL = 4
+MESSAGE = 5
+CHUNK = 6
+RECORD = struct.Struct("<BQ")
+MESSAGE_HEAD = struct.Struct("<HIQQ")
 LARGEST_RECORD = 1 << 28
 
 
@@ -26,7 +33,11 @@ def _unpacked(chunk: bytes) -> bytes:
     data = chunk[at + 8 :]
     if compression == "zstd":
         return zstandard.ZstdDecompressor().stream_reader(data).read(LARGEST_RECORD)
-    return lz4.frame.LZ4FrameDecompressor().decompress(data, LARGEST_RECORD // 8) if compression == "lz4" else data
+    return (
+        lz4.frame.LZ4FrameDecompressor().decompress(data, LARGEST_RECORD // 8)
+        if compression == "lz4"
+        else data
+    )
 
 
 def _records(stream: Any, in_chunk: bool = False) -> Iterator[tuple[int, bytes]]:
@@ -42,6 +53,7 @@ def _records(stream: Any, in_chunk: bool = False) -> Iterator[tuple[int, bytes]]
 
 
 def is_cut(path: Path) -> bool:
+    """Whether it begins as MCAP, and does not end so."""
     with path.open("rb") as file:
         start = file.read(len(MAGIC))
         file.seek(max(path.stat().st_size - len(MAGIC), 1))
@@ -60,4 +72,8 @@ def read_cut(path: Path) -> Iterator[tuple[str, str, int, bytes]]:
             elif kind == CHANNEL:
                 channels[body[:2]] = _text(body, 4)[0], types.get(body[2:4], "")
             elif kind == MESSAGE and body[:2] in channels:
-                yield *channels[body[:2]], MESSAGE_HEAD.unpack_from(body)[2], body[MESSAGE_HEAD.size :]
+                yield (
+                    *channels[body[:2]],
+                    MESSAGE_HEAD.unpack_from(body)[2],
+                    body[MESSAGE_HEAD.size :],
+                )

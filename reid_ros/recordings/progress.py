@@ -8,14 +8,23 @@ from typing import TypeVar
 from tqdm import tqdm
 
 T = TypeVar("T")
-QUIET_START = 0.3  # seconds, so that short work and early errors show no bar; Ubuntu 22.04's tqdm has no `delay`
+# Seconds, so that short work and early errors show no bar; Ubuntu 22.04's tqdm has no `delay`.
+QUIET_START = 0.3
 
 
 def progress(items: Iterable[T], total: int, unit: str) -> Iterator[T]:
     """In a log file, the bar is redrawn rarely."""
-    remaining, start = iter(items), time.monotonic()
+    remaining = iter(items)
+    start = time.monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
         if time.monotonic() - start > QUIET_START:
             interval = 0.1 if sys.stderr.isatty() else 5
-            yield from tqdm(remaining, total=total or None, initial=done, unit=unit, leave=False, mininterval=interval)
+            yield from tqdm(
+                remaining,
+                total=total or None,
+                initial=done,
+                unit=unit,
+                leave=False,
+                mininterval=interval,
+            )

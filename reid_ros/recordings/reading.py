@@ -38,7 +38,9 @@ def open_cameras(path: Path, settings: Settings) -> Sequence[Recording]:
     files = [file for file in inside if file.suffix.lower() in (*VIDEOS, ".bag")]
     if len(files) == 1:
         return open_cameras(files[0], settings)
-    raise InputError(f"{path} is not a recording: it has no rgb.txt, no bag files, and not exactly one video")
+    raise InputError(
+        f"{path} is not a recording: it has no rgb.txt, no bag files, and not exactly one video"
+    )
 
 
 def open_recording(path: Path, camera: CameraSettings) -> Recording:

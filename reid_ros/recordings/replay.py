@@ -45,7 +45,10 @@ class Network:
         self._recordings = recordings
         self.identifier: Identifier = make_identifier(settings, make_descriptor(settings))
         self._seats: list[Seat] = []
-        self.pipelines = {name: Pipeline(settings.updated({"camera.name": name}), self._seat) for name in recordings}
+        self.pipelines = {
+            name: Pipeline(settings.updated({"camera.name": name}), self._seat)
+            for name in recordings
+        }
 
     def _seat(self, settings: Settings, _: object) -> Seat:
         return Seat(self.identifier, settings.camera.name, self._seats)
@@ -58,7 +61,9 @@ class Network:
         start = None
         now = 0.0
         try:
-            for time, name, capture in progress(heapq.merge(*streams, key=lambda e: e[0]), total, "frame"):
+            for time, name, capture in progress(
+                heapq.merge(*streams, key=lambda e: e[0]), total, "frame"
+            ):
                 yield from (each.idle(time) for each in running.values() if each.has_paused(time))
                 self.identifier.advance(0.0 if start is None else time - now)
                 start = time if start is None else start

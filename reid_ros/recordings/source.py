@@ -14,7 +14,10 @@ MOST_WARNINGS = 5
 
 
 class Recording(ABC):
-    """Streams captures. A frame that cannot be decoded is skipped and counted; if none can be, that is an error."""
+    """Streams captures.
+
+    A frame that cannot be decoded is skipped and counted; if none can be, that is an error.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -27,7 +30,8 @@ class Recording(ABC):
         """One call for each colour image, which decodes it."""
 
     def __iter__(self) -> Iterator[Capture]:
-        good, faults = 0, []
+        good = 0
+        faults = []
         self.skipped = 0
         for number, decode in enumerate(self.undecoded(), 1):
             try:
@@ -43,6 +47,8 @@ class Recording(ABC):
             good += 1
             yield capture
         if not good:
-            raise InputError(f"{self.path} has no usable frames" + (f": {faults[0][1]}" if faults else ""))
+            raise InputError(
+                f"{self.path} has no usable frames" + (f": {faults[0][1]}" if faults else "")
+            )
         for fault in faults:
             log.warning("skipped frame %d: %s", *fault)

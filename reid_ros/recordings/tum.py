@@ -23,7 +23,9 @@ from reid_ros.streams.pairing import FAR
 from reid_ros.streams.stream import Capture
 
 log = logging.getLogger(__name__)
-LIST_ROW = re.compile(r'(?P<stamp>[-+]?\d{1,20}([.,]\d*)?([eE][-+]?\d\d?)?)[\s,;]+"?(?P<name>[^"]+)"?')
+LIST_ROW = re.compile(
+    r'(?P<stamp>[-+]?\d{1,20}([.,]\d*)?([eE][-+]?\d\d?)?)[\s,;]+"?(?P<name>[^"]+)"?'
+)
 TUM_UNIT = 0.0002  # metres
 SMALLEST_ROOM = 10_000  # TUM units: depth that never reaches 2 m is in millimetres
 SLOWEST = 5.0  # between frames; more must be a smaller unit than seconds
@@ -38,7 +40,9 @@ def read_list(path: Path) -> tuple[np.ndarray, list[str]]:
     for number, line in read_rows(path):
         row = LIST_ROW.fullmatch(line)
         if not row:
-            raise InputError(f"{path}, line {number}: expected 'timestamp filename', not '{line[:60]}'")
+            raise InputError(
+                f"{path}, line {number}: expected 'timestamp filename', not '{line[:60]}'"
+            )
         stamps.append(float(row["stamp"].replace(",", ".")))
         names.append(row["name"].replace("\\", "/"))
     unit = _time_unit(np.array(stamps))

@@ -24,7 +24,9 @@ GRACE = 1.5  # seconds in which camera_info and TF may still be on their way
 class CameraFeed:
     """Callbacks only pair the images. The second thread decodes and processes the newest pair."""
 
-    def __init__(self, node: ManagedNode, camera: Camera, process: Callable[[Capture], None]) -> None:
+    def __init__(
+        self, node: ManagedNode, camera: Camera, process: Callable[[Capture], None]
+    ) -> None:
         settings = node.settings
         self._node = node
         self._process = process
@@ -37,7 +39,9 @@ class CameraFeed:
             stack.callback(self._worker.close)
             self._tf = TfInput(node, self._stream, for_poses=bool(settings.target_frame))
             stack.callback(self._tf.close)
-            self._inputs = CameraInputs(node, camera.topics, settings.camera.transport, self._receive)
+            self._inputs = CameraInputs(
+                node, camera.topics, settings.camera.transport, self._receive
+            )
             stack.callback(self._inputs.close)
             self.close = stack.pop_all().close
         node.get_logger().info(f"listening to {camera}")

@@ -55,7 +55,9 @@ class Discovery:
             self._node.destroy_subscription(self._subscriptions.pop(topic))
         # A compressed topic works only for some encodings, so it is tried only if it stands alone.
         for topic in image_topics(topics):
-            worth_hearing = role_of(topic) and (topic == base_topic(topic) or base_topic(topic) not in topics)
+            worth_hearing = role_of(topic) and (
+                topic == base_topic(topic) or base_topic(topic) not in topics
+            )
             if worth_hearing and topic not in self._subscriptions and topic not in self._encodings:
                 qos = QoSProfile(depth=1, reliability=offered_reliability(self._node, topic))
                 self._subscriptions[topic] = self._node.create_subscription(

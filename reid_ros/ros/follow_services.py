@@ -80,7 +80,9 @@ class FollowServices:
         link = pipeline.identifier
         with self._node.lock:
             if not isinstance(link, GalleryLink):
-                return pipeline.follow(request.person_id, name=request.name, nearest=request.nearest)
+                return pipeline.follow(
+                    request.person_id, name=request.name, nearest=request.nearest
+                )
             wish = pipeline.wish(request.person_id, request.name, request.nearest)
         if wish == Wish():  # stopping must not depend on the network
             self._node.executor.create_task(link.release)

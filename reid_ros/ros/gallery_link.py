@@ -41,8 +41,12 @@ class GalleryLink(RemoteIdentifier):
         topic = reply_topic(gallery, settings.camera.name)
         replies = node.create_subscription(msg.GalleryReply, topic, self._on_reply, 20)
         group = ReentrantCallbackGroup()
-        self._chooser = node.create_client(ChooseTarget, f"{gallery}/choose_target", callback_group=group)
-        self._finder = node.create_client(FindPeople, f"{gallery}/find_people", callback_group=group)
+        self._chooser = node.create_client(
+            ChooseTarget, f"{gallery}/choose_target", callback_group=group
+        )
+        self._finder = node.create_client(
+            FindPeople, f"{gallery}/find_people", callback_group=group
+        )
         self._waiting: dict[Any, tuple[Any, float]] = {}  # each future's client and deadline
         self._made = ExitStack()
         self._made.callback(node.destroy_subscription, replies)
@@ -69,7 +73,11 @@ class GalleryLink(RemoteIdentifier):
         reply = await self._ask(self._chooser, request)
         if reply.refusal:
             raise InputError(reply.refusal)
-        return Chosen(reply.person_id, reply.uuid, reply.name, reply.unseen) if reply.person_id else None
+        return (
+            Chosen(reply.person_id, reply.uuid, reply.name, reply.unseen)
+            if reply.person_id
+            else None
+        )
 
     async def release(self) -> None:
         """If this is not heard, the gallery node lets go when the reminders stop."""

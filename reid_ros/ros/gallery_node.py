@@ -13,7 +13,13 @@ from reid_ros.errors import InputError
 from reid_ros.identity.records import Wish
 from reid_ros.multicamera.hub import MOST_CAMERAS, Hub
 from reid_ros.outputs.visit_log import BackgroundVisitLog
-from reid_ros.ros.link_messages import reply_message, reply_topic, report_from, report_topic, visit_from
+from reid_ros.ros.link_messages import (
+    reply_message,
+    reply_topic,
+    report_from,
+    report_topic,
+    visit_from,
+)
 from reid_ros.ros.managed import ERROR, WARN, Fault, ManagedNode
 from reid_ros.ros.messages import MESSAGES
 from reid_ros.ros.roster import whereabouts
@@ -51,7 +57,9 @@ class GalleryNode(ManagedNode):
         self.built.callback(identifier.close)
         self._hub = Hub(identifier, descriptor)
         self._time = self.steady()
-        self._gallery_services = self.built.enter_context(closing(GalleryServices(self, identifier)))
+        self._gallery_services = self.built.enter_context(
+            closing(GalleryServices(self, identifier))
+        )
         for service in (
             self.create_service(ChooseTarget, "~/choose_target", self._choose),
             self.create_service(FindPeople, "~/find_people", self._find),
@@ -60,7 +68,9 @@ class GalleryNode(ManagedNode):
 
     def start(self) -> None:
         topic = report_topic("~")
-        reports = self.create_subscription(msg.CameraReport, topic, self._on_report, 4 * MOST_CAMERAS)
+        reports = self.create_subscription(
+            msg.CameraReport, topic, self._on_report, 4 * MOST_CAMERAS
+        )
         self.started.callback(self.destroy_subscription, reports)
 
     def apply_settings(self) -> None:
@@ -85,7 +95,11 @@ class GalleryNode(ManagedNode):
             (ERROR, self._log.fault if self._log else ""),
             (WARN, self._refusal if time.monotonic() - self._refused < REFUSAL_LASTS else ""),
         ]
-        values = {"cameras": len(self._hub.links), "reports": self._count, "gallery size": identifier.size}
+        values = {
+            "cameras": len(self._hub.links),
+            "reports": self._count,
+            "gallery size": identifier.size,
+        }
         return [fault for fault in faults if fault[1]], dict(values)
 
     def _on_report(self, message: Any) -> None:

@@ -29,8 +29,12 @@ def _rectified(frame: Frame) -> Frame:
     pinhole = replace(lens, distortion=(), fisheye=False)
     unbend = cv2.fisheye if lens.fisheye else cv2
     coefficients = np.array(lens.distortion or (0.0,) * 4)
-    maps = unbend.initUndistortRectifyMap(lens.matrix, coefficients, np.eye(3), lens.matrix, frame.size, cv2.CV_16SC2)
-    result = replace(frame, color=cv2.remap(frame.color, *maps, cv2.INTER_LINEAR), intrinsics=pinhole)
+    maps = unbend.initUndistortRectifyMap(
+        lens.matrix, coefficients, np.eye(3), lens.matrix, frame.size, cv2.CV_16SC2
+    )
+    result = replace(
+        frame, color=cv2.remap(frame.color, *maps, cv2.INTER_LINEAR), intrinsics=pinhole
+    )
     if frame.depth is None or frame.depth_intrinsics:
         return result
     own = lens.scaled(*np.divide(frame.depth.shape[::-1], frame.size))
@@ -88,5 +92,7 @@ def extrinsics(driver: Driver) -> Any:
     if not (messages and driver.depth_frame) or driver.depth_frame in BASELINES:
         return None
     placement = Placement(KINECT_POSE[:3, 3], KINECT_POSE[:3, :3])
-    transform = transform_message(Header(frame_id=driver.color_frame), driver.depth_frame, placement)
+    transform = transform_message(
+        Header(frame_id=driver.color_frame), driver.depth_frame, placement
+    )
     return messages.TFMessage(transforms=[transform])

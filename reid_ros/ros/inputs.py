@@ -69,16 +69,27 @@ def offered_reliability(node: Node, topic: str) -> ReliabilityPolicy:
 
 def graph_topics(node: Node) -> dict[str, str]:
     """Names and types of the topics that have a publisher."""
-    return {name: kinds[0] for name, kinds in node.get_topic_names_and_types() if node.count_publishers(name)}
+    return {
+        name: kinds[0]
+        for name, kinds in node.get_topic_names_and_types()
+        if node.count_publishers(name)
+    }
 
 
 class CameraInputs:
     """`receive` gets each message with its role, and when it was sent, or 0."""
 
     def __init__(
-        self, node: Node, topics: dict[str, str], transport: str, receive: Callable[[str, Any, float], None]
+        self,
+        node: Node,
+        topics: dict[str, str],
+        transport: str,
+        receive: Callable[[str, Any, float], None],
     ) -> None:
-        self._node, self.topics, self._transport, self._receive = node, topics, transport, receive
+        self._node = node
+        self.topics = topics
+        self._transport = transport
+        self._receive = receive
         self.offers: dict[str, tuple[str, ReliabilityPolicy]] = {}
         self.counts: Counter[str] = Counter()
         self._subscriptions: dict[str, Any] = {}
@@ -92,16 +103,23 @@ class CameraInputs:
             if not flowing and (offer := self._offer(role)) != self.offers.get(role):
                 if role in self._subscriptions:
                     self._node.destroy_subscription(self._subscriptions[role])
-                topic, reliability = self.offers[role] = offer
+                topic, reliability = offer
+                self.offers[role] = offer
                 kind = CameraInfo if role in IMAGE_OF else image_class(topic)
                 qos = QoSProfile(depth=QUEUE, reliability=reliability)
-                self._subscriptions[role] = self._node.create_subscription(kind, topic, self._callback(role), qos)
+                self._subscriptions[role] = self._node.create_subscription(
+                    kind, topic, self._callback(role), qos
+                )
 
     def _offer(self, role: str) -> tuple[str, ReliabilityPolicy]:
         topic = self.topics[role]
         choices = [topic]
         if role in TRANSPORTS and topic == base_topic(topic) and self._transport != "raw":
-            choices = [*choices[: self._transport == "auto"], topic + TRANSPORTS[role], topic + TRANSPORTS[COLOR]]
+            choices = [
+                *choices[: self._transport == "auto"],
+                topic + TRANSPORTS[role],
+                topic + TRANSPORTS[COLOR],
+            ]
         chosen = next(filter(self._node.count_publishers, choices), choices[0])
         return chosen, offered_reliability(self._node, chosen)
 
@@ -112,17 +130,31 @@ class CameraInputs:
             self._receive(role, message, info.get("source_timestamp", 0) / 1e9)
 
         # Humble does not tell a callback when a message was published.
-        return on_message if hasattr(Subscription, "CallbackType") else lambda message: on_message(message, {})
+        return (
+            on_message
+            if hasattr(Subscription, "CallbackType")
+            else lambda message: on_message(message, {})
+        )
 
     def silences(self) -> dict[str, str]:
         """For each role that is not arriving, why. A camera_info need come only once."""
         quiet = [role for role in self.topics if time.monotonic() - self._heard[role] > SILENCE]
-        quiet = [r for r in quiet if r not in IMAGE_OF or (self.counts[IMAGE_OF[r]] and not self.counts[r])]
-        graph, reasons = graph_topics(self._node) if quiet else {}, {}
+        quiet = [
+            r
+            for r in quiet
+            if r not in IMAGE_OF or (self.counts[IMAGE_OF[r]] and not self.counts[r])
+        ]
+        graph = graph_topics(self._node) if quiet else {}
+        reasons = {}
         for role in quiet:
-            topic, used = self.offers[role][0], {offer[0] for offer in self.offers.values()}
+            topic = self.offers[role][0]
+            used = {offer[0] for offer in self.offers.values()}
             others = [name for name in likely(role, graph) if name not in used][:6]
-            cause = "it has a publisher, which sends nothing" if topic in graph else "nobody publishes it"
+            cause = (
+                "it has a publisher, which sends nothing"
+                if topic in graph
+                else "nobody publishes it"
+            )
             reasons[role] = f"no {role} on {topic}: {cause}" + (
                 f" (likely topics: {', '.join(others)})" if others else ""
             )

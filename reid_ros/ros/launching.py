@@ -1,4 +1,7 @@
-"""For launch files. They read settings themselves, so that a file works there exactly as it does in replay."""
+"""For launch files.
+
+They read settings themselves, so that a file works there exactly as it does in replay.
+"""
 
 from typing import Any
 
@@ -8,6 +11,7 @@ from reid_ros.settings import SPECS, Settings
 
 
 def is_on(argument: str) -> bool:
+    """Whether a launch argument is true."""
     return argument.lower() in ("true", "1")
 
 

@@ -18,7 +18,8 @@ from reid_ros.ros.messages import MESSAGES
 from reid_ros.streams.decode import seconds
 from reid_ros.visits import Visit
 
-# A message's `epoch` says where the two stand: the link's epoch, the gallery's run, and from a camera its highest id.
+# A message's `epoch` says where the two stand: the link's epoch, the gallery's run, and from a
+# camera its highest id.
 STANDING = re.compile(r"(\w*)/(\w*)/([0-9a-f]{1,12})")
 
 
@@ -28,20 +29,29 @@ def report_topic(gallery_node: str) -> str:
 
 def reply_topic(gallery_node: str, camera: str) -> str:
     """A camera's name is any text, and a topic's is not."""
-    return f"{gallery_node.rstrip('/')}/replies/camera_{hashlib.sha256(camera.encode()).hexdigest()[:12]}"
+    digest = hashlib.sha256(camera.encode()).hexdigest()[:12]
+    return f"{gallery_node.rstrip('/')}/replies/camera_{digest}"
 
 
 def _view_message(number: int, look: Look) -> TrackView:
     weights, parts = (
-        array("f", values.astype(np.float32).tobytes()) for values in (look.view.weights, look.view.parts)
+        array("f", values.astype(np.float32).tobytes())
+        for values in (look.view.weights, look.view.parts)
     )
-    return TrackView(number=number, quality=look.quality, seconds=look.seconds, weights=weights, parts=parts)
+    return TrackView(
+        number=number, quality=look.quality, seconds=look.seconds, weights=weights, parts=parts
+    )
 
 
 def _look(view: TrackView) -> Look:
-    weights, parts = np.array([view.weights], np.float32), np.array(view.parts, np.float32)
+    weights = np.array([view.weights], np.float32)
+    parts = np.array(view.parts, np.float32)
     fits = weights.size and parts.size and not parts.size % weights.size
-    return Look(Views(parts.reshape(1, weights.size, -1) if fits else parts, weights), view.quality, view.seconds)
+    return Look(
+        Views(parts.reshape(1, weights.size, -1) if fits else parts, weights),
+        view.quality,
+        view.seconds,
+    )
 
 
 def report_message(report: Report) -> CameraReport:
@@ -67,13 +77,23 @@ def report_message(report: Report) -> CameraReport:
 
 def report_from(message: CameraReport) -> Report:
     tracks = [
-        (Sighting(t.track_id, t.visible, None, t.height, t.contested), [(view.number, _look(view)) for view in t.views])
+        (
+            Sighting(t.track_id, t.visible, None, t.height, t.contested),
+            [(view.number, _look(view)) for view in t.views],
+        )
         for t in message.tracks
     ]
     found = STANDING.fullmatch(message.epoch)
     epoch, gallery, highest = found.groups() if found else ("", "", "0")
     return Report(
-        message.camera, message.session, epoch, message.number, message.descriptor, tracks, gallery, int(highest, 16)
+        message.camera,
+        message.session,
+        epoch,
+        message.number,
+        message.descriptor,
+        tracks,
+        gallery,
+        int(highest, 16),
     )
 
 
@@ -106,16 +126,31 @@ def reply_message(reply: Reply) -> GalleryReply:
 def reply_from(message: GalleryReply) -> Reply:
     verdicts = {
         v.track_id: Verdict(
-            Status(v.status), v.person_id or None, v.uuid, v.name, v.confidence, v.first_age, v.absence, v.splits
+            Status(v.status),
+            v.person_id or None,
+            v.uuid,
+            v.name,
+            v.confidence,
+            v.first_age,
+            v.absence,
+            v.splits,
         )
         for v in message.verdicts
     }
     events = [
-        Event(EventType(e.type), e.person_id, e.uuid, e.name, e.camera, e.merged_into or None) for e in message.events
+        Event(EventType(e.type), e.person_id, e.uuid, e.name, e.camera, e.merged_into or None)
+        for e in message.events
     ]
     epoch, _, gallery = message.epoch.partition("/")
     return Reply(
-        message.session, epoch, message.number, verdicts, events, message.gallery_size, message.refusal, gallery
+        message.session,
+        epoch,
+        message.number,
+        verdicts,
+        events,
+        message.gallery_size,
+        message.refusal,
+        gallery,
     )
 
 

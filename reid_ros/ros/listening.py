@@ -21,7 +21,9 @@ from reid_ros.streams.topics import Camera
 DISCOVERY = 8.0  # seconds: DDS can take several to find a driver
 
 
-def _spin(executor: SingleThreadedExecutor, seconds: float, until: Callable[[], bool] = bool) -> None:
+def _spin(
+    executor: SingleThreadedExecutor, seconds: float, until: Callable[[], bool] = bool
+) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and not until():
         executor.spin_once(0.1)
@@ -37,7 +39,9 @@ def _find(node: Node, executor: SingleThreadedExecutor, settings: Settings) -> l
                     return cameras
             except InputError as error:
                 if time.monotonic() > deadline:
-                    raise InputError(f"{error}. Is the driver running, with the same ROS_DOMAIN_ID?") from error
+                    raise InputError(
+                        f"{error}. Is the driver running, with the same ROS_DOMAIN_ID?"
+                    ) from error
 
 
 def listen(settings: Settings, seconds: float) -> tuple[Checkup, dict[str, str]]:

@@ -11,7 +11,10 @@ from reid_ros.models.threads import limit_library_threads
 
 
 def run(load: Callable[[], Any]) -> None:
-    """`load` imports and returns the node's class: the signals are caught first, as importing takes a moment."""
+    """`load` imports and returns the node's class.
+
+    The signals are caught first, as importing takes a moment.
+    """
     limit_library_threads()
     stops: list[int] = []
     # ros2 launch can deliver Ctrl-C twice, and the gallery must still be closed in order.
@@ -26,7 +29,8 @@ def run(load: Callable[[], Any]) -> None:
     except RuntimeError as error:
         sys.exit(f"error: {InputError(str(error))}")
     try:
-        node, executor = load()(), SingleThreadedExecutor()
+        node = load()()
+        executor = SingleThreadedExecutor()
         node.autostart()
         executor.add_node(node)
         while not stops:

@@ -1,4 +1,7 @@
-"""What the camera node and the gallery node share: lifecycle, parameters, a steady clock and diagnostics."""
+"""What the camera node and the gallery node share.
+
+Lifecycle, parameters, a steady clock and diagnostics.
+"""
 
 import threading
 import time
@@ -19,24 +22,31 @@ from reid_ros.settings import SPECS, Settings
 
 TICK = 0.2
 LONGEST_TICK = 30.0  # simulated seconds between two readings; more is a jump
-WARN, ERROR = DiagnosticStatus.WARN, DiagnosticStatus.ERROR
+WARN = DiagnosticStatus.WARN
+ERROR = DiagnosticStatus.ERROR
 Fault = tuple[bytes, str]
 
 
 class ManagedNode(LifecycleNode, ABC):
+    """A subclass says what to build, to start, and to do on each tick."""
+
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
         self.settings = declare_settings(self)
         self.lock = threading.RLock()  # held while the pipeline or the gallery is used
-        self.configured = self.active = False
+        self.configured = False
+        self.active = False
         self.failure = ""
         self.built = ExitStack()
         self.started = ExitStack()
         self._showing = False
-        # rclpy answers a transition that is not possible now by raising in the executor, which ends the node.
+        # rclpy answers a transition that is not possible now by raising in the executor, which ends
+        # the node.
         self._change_state = self._service_change_state.callback
         self._service_change_state.callback = self._on_change_state
-        self._reading, self._steady, self._ticks = (False, 0.0), 0.0, 0
+        self._reading = (False, 0.0)
+        self._steady = 0.0
+        self._ticks = 0
         self._faults: set[str] = set()
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.add_on_set_parameters_callback(self._on_parameters)
@@ -54,16 +64,19 @@ class ManagedNode(LifecycleNode, ABC):
         """Refuses settings that this kind of node would ignore."""
 
     @abstractmethod
-    def apply_settings(self) -> None: ...
+    def apply_settings(self) -> None:
+        """Passes on live settings that have changed."""
 
     @abstractmethod
     def tick(self) -> None:
         """Called several times a second once configured, whether or not messages arrive."""
 
     @abstractmethod
-    def health(self) -> tuple[list[Fault], dict[str, object]]: ...
+    def health(self) -> tuple[list[Fault], dict[str, object]]:
+        """Faults and figures for the diagnostics."""
 
     def autostart(self) -> None:
+        """Configures and activates, unless a lifecycle manager is to."""
         if self.settings.autostart:
             self.trigger_configure()
             if self.configured:
@@ -73,17 +86,26 @@ class ManagedNode(LifecycleNode, ABC):
                 raise InputError(self.failure)
 
     def show_settings(self, values: dict[str, Any]) -> None:
-        """Makes parameters show values that are in force without anyone having set them, such as a file's expiry."""
+        """Makes parameters show values that nobody has set, such as a gallery file's expiry."""
         self._showing = True
         self.set_parameters([Parameter(key, value=value) for key, value in values.items()])
         self._showing = False
 
     def steady(self) -> float:
         """Seconds on a clock that never jumps, and that pauses with simulated time."""
-        simulated, before = self.get_clock().ros_time_is_active, self._reading
-        self._reading = simulated, self.get_clock().now().nanoseconds / 1e9 if simulated else time.monotonic()
+        simulated = self.get_clock().ros_time_is_active
+        before = self._reading
+        self._reading = (
+            simulated,
+            self.get_clock().now().nanoseconds / 1e9 if simulated else time.monotonic(),
+        )
         step = self._reading[1] - before[1]
-        if before[0] == simulated and before[1] and step > 0 and not (simulated and step > LONGEST_TICK):
+        if (
+            before[0] == simulated
+            and before[1]
+            and step > 0
+            and not (simulated and step > LONGEST_TICK)
+        ):
             self._steady += step
         return self._steady
 
@@ -97,7 +119,8 @@ class ManagedNode(LifecycleNode, ABC):
         else:
             self.get_logger().warning(
                 f"refused the transition {label[:40] or request.transition.id!r}: the node is "
-                f"{self._state_machine.current_state[1]}, and can take {', '.join(possible.values()) or 'none'}"
+                f"{self._state_machine.current_state[1]}, "
+                f"and can take {', '.join(possible.values()) or 'none'}"
             )
         return response
 
@@ -106,14 +129,20 @@ class ManagedNode(LifecycleNode, ABC):
             step()
         except Exception as error:  # rclpy would hide the cause
             undo.close()
-            self.failure = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            self.failure = (
+                str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            )
             return False
         self.failure = ""
         return True
 
     def on_configure(self, state: object) -> TransitionCallbackReturn:
         self.configured = self._attempt(self.build, self.built)
-        return TransitionCallbackReturn.SUCCESS if self.configured else TransitionCallbackReturn.FAILURE
+        return (
+            TransitionCallbackReturn.SUCCESS
+            if self.configured
+            else TransitionCallbackReturn.FAILURE
+        )
 
     def on_activate(self, state: object) -> TransitionCallbackReturn:
         self.active = self._attempt(self.start, self.started)
@@ -137,7 +166,9 @@ class ManagedNode(LifecycleNode, ABC):
         if self._showing:
             return SetParametersResult(successful=True)
         try:
-            settings = self.settings.updated({p.name: p.value for p in parameters if p.name in SPECS})
+            settings = self.settings.updated(
+                {p.name: p.value for p in parameters if p.name in SPECS}
+            )
             self.check(settings)
             if self.configured:
                 self.settings.check_live(settings)
@@ -158,7 +189,9 @@ class ManagedNode(LifecycleNode, ABC):
 
     def _report(self) -> None:
         faults, values = (
-            self.health() if self.active else ([(ERROR, self.failure) if self.failure else (WARN, "not active")], {})
+            self.health()
+            if self.active
+            else ([(ERROR, self.failure) if self.failure else (WARN, "not active")], {})
         )
         for level, text in faults:
             if text not in self._faults and level == ERROR:
@@ -172,7 +205,8 @@ class ManagedNode(LifecycleNode, ABC):
             message="; ".join(text for _, text in faults) or "ok",
             hardware_id=self.settings.camera.name,
             values=[
-                KeyValue(key=key, value=f"{v:.1f}" if isinstance(v, float) else str(v)) for key, v in values.items()
+                KeyValue(key=key, value=f"{v:.1f}" if isinstance(v, float) else str(v))
+                for key, v in values.items()
             ],
         )
         message = DiagnosticArray(status=[status])

@@ -20,7 +20,9 @@ def marker_array(people: Iterable[Person], header: Header, up: Vector) -> Marker
         ball = _marker(person, header, "body", Marker.SPHERE, size=0.4)
         ball.pose.position = MESSAGES.point(person.position)
         label = _marker(person, header, "name", Marker.TEXT_VIEW_FACING, size=0.2)
-        label.pose.position = MESSAGES.point((person.position + LABEL_ABOVE * np.array(up)).tolist())
+        label.pose.position = MESSAGES.point(
+            (person.position + LABEL_ABOVE * np.array(up)).tolist()
+        )
         label.text = title(person.person_id, person.name)
         markers += [ball, label]
     return MarkerArray(markers=markers)

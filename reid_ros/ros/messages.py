@@ -18,6 +18,7 @@ from reid_ros.streams.stream import Capture
 
 @cache
 def message_class(name: str) -> Any:
+    """For a name such as std_msgs/msg/Header."""
     package, _, kind = name.split("/")
     return getattr(import_module(f"{package}.msg"), kind)
 
@@ -26,6 +27,7 @@ MESSAGES = Messages(message_class)
 
 
 def header_of(capture: Capture) -> Header:
+    """With the colour image's own stamp and frame."""
     return MESSAGES.header(MESSAGES.stamp(capture), capture.frame_id)
 
 
@@ -33,7 +35,14 @@ def image_message(image: np.ndarray, encoding: str, header: Header) -> Image:
     height, width = image.shape[:2]
     data = array("B")  # any other type is checked byte by byte
     data.frombytes(np.ascontiguousarray(image).data.cast("B"))
-    return Image(header=header, height=height, width=width, encoding=encoding, step=len(data) // height, data=data)
+    return Image(
+        header=header,
+        height=height,
+        width=width,
+        encoding=encoding,
+        step=len(data) // height,
+        data=data,
+    )
 
 
 def info_message(lens: Intrinsics | None, image: np.ndarray, header: Header) -> CameraInfo:

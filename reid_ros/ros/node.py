@@ -55,7 +55,9 @@ class ReidNode(ManagedNode):
     def start(self) -> None:
         self.started.callback(self._end_tracks)
         camera = self._camera
-        self._feed = CameraFeed(self, camera, self._process) if camera else AutoFeed(self, self._process)
+        self._feed = (
+            CameraFeed(self, camera, self._process) if camera else AutoFeed(self, self._process)
+        )
         self.started.callback(self._feed.close)
         for notice in self._standard.notices:
             self.get_logger().info(notice)

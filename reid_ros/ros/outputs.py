@@ -25,7 +25,9 @@ class Outputs:
         self.frame_id = ""
         self._state = TargetState.NONE
         self._topics = {
-            name: node.create_publisher(message_class(f"reid_ros/msg/{kind}"), f"~/{name}", QUEUES[name])
+            name: node.create_publisher(
+                message_class(f"reid_ros/msg/{kind}"), f"~/{name}", QUEUES[name]
+            )
             for name, kind in TOPICS.items()
         }
         self._pose = node.create_publisher(PoseStamped, "~/target_pose", 1)
@@ -55,5 +57,7 @@ class Outputs:
         if result.capture:
             self.frame_id = result.capture.reported_in
             return MESSAGES.header(MESSAGES.stamp(result.capture), self.frame_id)
-        stamp = MESSAGES.time(result.stamp) if result.stamp else self._node.get_clock().now().to_msg()
+        stamp = (
+            MESSAGES.time(result.stamp) if result.stamp else self._node.get_clock().now().to_msg()
+        )
         return MESSAGES.header(stamp, self.frame_id)

@@ -13,21 +13,28 @@ SECTIONS = tuple({key.partition(".")[0] + "." for key in SPECS if "." in key})
 def descriptor(spec: Spec) -> ParameterDescriptor:
     # Dynamic typing lets 300 stand for 300.0; Settings does the checking.
     described = ParameterDescriptor(description=spec.description, dynamic_typing=True)
-    described.additional_constraints = spec.allowed + ("" if spec.live else "; fixed once the node is configured")
+    described.additional_constraints = spec.allowed + (
+        "" if spec.live else "; fixed once the node is configured"
+    )
     if spec.limits and isinstance(spec.default, float):
-        described.floating_point_range = [FloatingPointRange(from_value=spec.limits[0], to_value=spec.limits[1])]
+        described.floating_point_range = [
+            FloatingPointRange(from_value=spec.limits[0], to_value=spec.limits[1])
+        ]
     elif spec.limits:
         described.integer_range = [IntegerRange(from_value=spec.limits[0], to_value=spec.limits[1])]
     return described
 
 
 def declare_settings(node: Node) -> Settings:
-    """Checks what the launch file and the command line gave, and declares every setting with its value."""
-    # rclpy has no public view of overrides that are not declared, and a misspelt one must not pass in silence.
+    """Checks what was given at the start, and declares every setting with its value."""
+    # rclpy has no public view of overrides that are not declared, and a misspelt one must not pass
+    # in silence.
     given = {key: parameter.value for key, parameter in node._parameter_overrides.items()}
     # A file for /** may hold other nodes' parameters too.
     ours = {
-        k: v for k, v in given.items() if k != "use_sim_time" and (k.startswith(SECTIONS) or suggestion(k, SPECS, 0.8))
+        k: v
+        for k, v in given.items()
+        if k != "use_sim_time" and (k.startswith(SECTIONS) or suggestion(k, SPECS, 0.8))
     }
     settings = Settings.load(overrides=ours)
     for key, spec in SPECS.items():

@@ -17,16 +17,20 @@ from reid_ros.ros.messages import header_of
 from reid_ros.ros.tf_input import LATCHED
 from reid_ros.streams.drivers import Driver
 
-BETWEEN_IMAGES = 0.003  # seconds: sent back to back, one overwrites the other in stock Fast DDS's shared memory
+# Seconds: sent back to back, one overwrites the other in stock Fast DDS's shared memory.
+BETWEEN_IMAGES = 0.003
 
 
 class Player:
+    """`wait` is the seconds for which it waits for a first subscriber."""
+
     def __init__(self, node: Node, wait: float) -> None:
-        self._node, self._wait = node, wait
+        self._node = node
+        self._wait = wait
         self._publishers: dict[str, Any] = {}
 
     def prepare(self, messages: list[tuple[str, Any]]) -> None:
-        """Makes the publishers, and the first time waits for a listener, who would otherwise miss the start."""
+        """Makes the publishers, and at first waits for a listener, who would miss the start."""
         for topic, message in messages:
             if topic not in self._publishers:
                 self._publishers[topic] = self._node.create_publisher(type(message), topic, 10)
@@ -46,6 +50,7 @@ class Player:
                 time.sleep(BETWEEN_IMAGES)
 
     def drain(self) -> None:
+        """Waits until the last messages have been received."""
         for publisher in self._publishers.values():
             publisher.wait_for_all_acked(Duration(seconds=1))
 
@@ -64,7 +69,9 @@ def play_recording(
         player.drain()
 
 
-def _play_once(player: Player, recording: Recording, driver: Driver, rate: float, first_period: float) -> float:
+def _play_once(
+    player: Player, recording: Recording, driver: Driver, rate: float, first_period: float
+) -> float:
     """Gives the last period between frames, which is also the pause before a loop starts again."""
     period = first_period
     due = None

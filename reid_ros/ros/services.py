@@ -21,15 +21,22 @@ class GalleryServices:
     """A change is on the disk before its reply is sent."""
 
     def __init__(self, node: ManagedNode, identifier: Identifier) -> None:
-        self._node, self._identifier, gallery = node, identifier, identifier.gallery
+        self._node = node
+        self._identifier = identifier
+        gallery = identifier.gallery
         changes: dict[str, tuple[Any, Callable[[Any], None]]] = {
-            "name_person": (NamePerson, lambda r: gallery.rename(r.person_id, r.name, r.keep or None)),
+            "name_person": (
+                NamePerson,
+                lambda r: gallery.rename(r.person_id, r.name, r.keep or None),
+            ),
             "keep_person": (KeepPerson, lambda r: gallery.keep(r.person_id, r.keep)),
             "forget_person": (ForgetPerson, lambda r: identifier.forget([r.person_id])),
             "forget_everyone": (Trigger, lambda _: identifier.forget(None)),
             "merge_people": (MergePeople, lambda r: identifier.merge(r.person_id, r.merged_into)),
         }
-        node.show_settings({"gallery.expiry": gallery.expiry, "gallery.max_people": gallery.max_people})
+        node.show_settings(
+            {"gallery.expiry": gallery.expiry, "gallery.max_people": gallery.max_people}
+        )
         if gallery.notice:
             node.get_logger().warning(gallery.notice)
         self.roster = RosterPublisher(node, identifier)
@@ -53,7 +60,8 @@ class GalleryServices:
         while self._saving():
             time.sleep(POLL)
         fault = self._identifier.fault
-        response.success, response.message = not fault, fault and f"done in memory only: {fault}"
+        response.success = not fault
+        response.message = fault and f"done in memory only: {fault}"
         return response
 
     def _saving(self) -> bool:
@@ -64,12 +72,15 @@ class GalleryServices:
 
     def _pause(self, request: Any, response: Any) -> Any:
         result = self._node.set_parameters([Parameter("gallery.enrol", value=not request.data)])[0]
-        response.success, response.message = result.successful, result.reason
+        response.success = result.successful
+        response.message = result.reason
         return response
 
     def _list(self, request: Any, response: Any) -> Any:
         with self._node.lock:
-            response.people = known_people(self._identifier, self._identifier.gallery.newest_first())
+            response.people = known_people(
+                self._identifier, self._identifier.gallery.newest_first()
+            )
         return response
 
     def close(self) -> None:

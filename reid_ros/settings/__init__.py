@@ -18,10 +18,18 @@ class CameraSettings:
         "Driver preset: its topics and nominal calibration. auto takes the only RGB-D camera.",
         choices=(*DRIVERS, AUTO),
     )
-    name: str = setting("camera", "Name of this camera in messages; unique within a camera network.")
-    color_topic: str = setting("", "Colour topic, instead of the preset's. In a bag, picks one of several.")
-    depth_topic: str = setting("", "Depth topic, instead of the preset's; 'none' for a camera without depth.")
-    transport: str = setting("auto", "Image transport; auto prefers raw.", choices=("auto", "raw", "compressed"))
+    name: str = setting(
+        "camera", "Name of this camera in messages; unique within a camera network."
+    )
+    color_topic: str = setting(
+        "", "Colour topic, instead of the preset's. In a bag, picks one of several."
+    )
+    depth_topic: str = setting(
+        "", "Depth topic, instead of the preset's; 'none' for a camera without depth."
+    )
+    transport: str = setting(
+        "auto", "Image transport; auto prefers raw.", choices=("auto", "raw", "compressed")
+    )
     rotation: str = setting(
         "auto",
         "Degrees by which the image must be turned clockwise to stand upright.",
@@ -37,13 +45,20 @@ class CameraSettings:
 @dataclass(frozen=True)
 class DetectorSettings:
     model: str = setting(
-        "bundled", "bundled, hog, background, or a YOLO model in ONNX: a path or hf://owner/repo/file."
+        "bundled",
+        "bundled, hog, background, or a YOLO model in ONNX: a path or hf://owner/repo/file.",
     )
     threshold: float = setting(
-        0.45, "Score that starts a track. Lower finds more people, and more false ones.", (0.05, 1.0), live=True
+        0.45,
+        "Score that starts a track. Lower finds more people, and more false ones.",
+        (0.05, 1.0),
+        live=True,
     )
     interval: float = setting(
-        0.12, "Seconds between detections; depth follows people in between. Lower costs CPU.", (0.0, 2.0), live=True
+        0.12,
+        "Seconds between detections; depth follows people in between. Lower costs CPU.",
+        (0.0, 2.0),
+        live=True,
     )
     size: int = setting(
         0,
@@ -54,15 +69,24 @@ class DetectorSettings:
 
 @dataclass(frozen=True)
 class SegmenterSettings:
-    method: str = setting("slab", "An upright slab of depth, or a flood fill.", choices=("slab", "flood"))
-    floor_points: str = setting("", "For flood: x, y of six or more colour pixels on the floor; empty finds the floor.")
-    floor_tolerance: float = setting(0.15, "For flood: metres of depth within which a pixel is floor.", (0.0, 2.0))
+    method: str = setting(
+        "slab", "An upright slab of depth, or a flood fill.", choices=("slab", "flood")
+    )
+    floor_points: str = setting(
+        "", "For flood: x, y of six or more colour pixels on the floor; empty finds the floor."
+    )
+    floor_tolerance: float = setting(
+        0.15, "For flood: metres of depth within which a pixel is floor.", (0.0, 2.0)
+    )
 
 
 @dataclass(frozen=True)
 class TrackerSettings:
     timeout: float = setting(
-        3.0, "Seconds that a hidden person keeps their track; at least two frames.", (0.1, 30.0), live=True
+        3.0,
+        "Seconds that a hidden person keeps their track; at least two frames.",
+        (0.1, 30.0),
+        live=True,
     )
 
 
@@ -77,11 +101,15 @@ class AppearanceSettings:
 
 @dataclass(frozen=True)
 class CascadeSettings:
-    members: str = setting("", "The cascade's descriptors. reid-ros calibrate writes this and the next three.")
+    members: str = setting(
+        "", "The cascade's descriptors. reid-ros calibrate writes this and the next three."
+    )
     weights: str = setting("", "Each member's AdaBoost weight.")
     same: str = setting("", "Each member's mean distance between images of one person.")
     different: str = setting("", "Each member's mean distance between different people.")
-    texture: bool = setting(False, "Whether training may add texture descriptors to the colour ones.")
+    texture: bool = setting(
+        False, "Whether training may add texture descriptors to the colour ones."
+    )
 
 
 @dataclass(frozen=True)
@@ -92,7 +120,9 @@ class MatchSettings:
         choices=("online", "mean", "series"),
     )
     height_measure: str = setting(
-        "stature", "Height above the floor, or above the image's lower border.", choices=("stature", "border")
+        "stature",
+        "Height above the floor, or above the image's lower border.",
+        choices=("stature", "border"),
     )
     accept: float = setting(
         0.75,
@@ -103,16 +133,23 @@ class MatchSettings:
     )
     reject: float = setting(
         0.05,
-        "Probability of being known below which someone is new at once; a similarity in the papers' rules. "
+        "Probability of being known below which someone is new at once; "
+        "a similarity in the papers' rules. "
         "Lower gives fewer duplicates, later.",
         (0.0, 1.0),
         live=True,
     )
     height_tolerance: float = setting(
-        0.1, "Metres of difference in height that all but rule a person out; 0 ignores height.", (0.0, 3.0), live=True
+        0.1,
+        "Metres of difference in height that all but rule a person out; 0 ignores height.",
+        (0.0, 3.0),
+        live=True,
     )
     patience: float = setting(
-        2.0, "Seconds of good views after which someone between the two thresholds is new.", (0.0, 3600.0), live=True
+        2.0,
+        "Seconds of good views after which someone between the two thresholds is new.",
+        (0.0, 3600.0),
+        live=True,
     )
 
 
@@ -120,21 +157,29 @@ class MatchSettings:
 class GallerySettings:
     expiry: float = setting(
         600.0,
-        "Seconds since last seen after which a person is forgotten. Unless set, a gallery file keeps its own.",
+        "Seconds since last seen after which a person is forgotten. "
+        "Unless set, a gallery file keeps its own.",
         (0.1, 1e9),
         live=True,
     )
-    path: str = setting("", "SQLite file that keeps the gallery across restarts; empty keeps it in memory only.")
+    path: str = setting(
+        "", "SQLite file that keeps the gallery across restarts; empty keeps it in memory only."
+    )
     node: str = setting(
-        "", "Node only: the gallery node of a camera network, such as /reid_gallery; empty for its own."
+        "",
+        "Node only: the gallery node of a camera network, such as /reid_gallery; "
+        "empty for its own.",
     )
     max_people: int = setting(
         10_000,
-        "When full, the longest unseen person who is neither kept nor in view goes. A file keeps this too.",
+        "When full, the longest unseen person who is neither kept nor in view goes. "
+        "A file keeps this too.",
         (1, 100_000),
         live=True,
     )
-    enrol: bool = setting(True, "Whether strangers are enrolled; if not, only known people get an id.", live=True)
+    enrol: bool = setting(
+        True, "Whether strangers are enrolled; if not, only known people get an id.", live=True
+    )
 
 
 @dataclass(frozen=True)
@@ -152,12 +197,15 @@ class OutputsSettings:
 class RuntimeSettings:
     threads: int = setting(1, "Threads for each model.", (1, 64))
     provider: str = setting(
-        "CPUExecutionProvider", "ONNX Runtime provider, for your own models. The bundled ones are made for the CPU."
+        "CPUExecutionProvider",
+        "ONNX Runtime provider, for your own models. The bundled ones are made for the CPU.",
     )
 
 
 @dataclass(frozen=True)
 class Settings:
+    """Immutable, and always valid. Index it by a dotted key, or use its sections."""
+
     camera: CameraSettings = field(default_factory=CameraSettings)
     detector: DetectorSettings = field(default_factory=DetectorSettings)
     segmenter: SegmenterSettings = field(default_factory=SegmenterSettings)
@@ -169,9 +217,14 @@ class Settings:
     visits: VisitsSettings = field(default_factory=VisitsSettings)
     outputs: OutputsSettings = field(default_factory=OutputsSettings)
     runtime: RuntimeSettings = field(default_factory=RuntimeSettings)
-    target_frame: str = setting("", "TF frame to track and report in; empty is the colour optical frame.")
-    autostart: bool = setting(True, "Node only: configure and activate without waiting for a lifecycle manager.")
-    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # keys that someone has set
+    target_frame: str = setting(
+        "", "TF frame to track and report in; empty is the colour optical frame."
+    )
+    autostart: bool = setting(
+        True, "Node only: configure and activate without waiting for a lifecycle manager."
+    )
+    # Keys that someone has set.
+    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         for spec in SPECS.values():
@@ -188,8 +241,13 @@ class Settings:
         overrides: Mapping[str, object] | None = None,
         node: str | None = None,
     ) -> "Settings":
-        """The defaults, then a YAML file, then `overrides` by dotted key. `node` picks among a file's sections."""
-        return cls().updated({**(read_settings_file(path, node) if path else {}), **(overrides or {})})
+        """The defaults, then a YAML file, then `overrides` by dotted key.
+
+        `node` picks among a file's sections.
+        """
+        return cls().updated(
+            {**(read_settings_file(path, node) if path else {}), **(overrides or {})}
+        )
 
     def chosen(self, key: str) -> bool:
         """Whether someone has set this value, even if to the default."""
@@ -204,19 +262,25 @@ class Settings:
             section, _, name = key.rpartition(".")
             parsed = SPECS[key].parse(value)
             if section:
-                changes[section] = replace(changes.get(section, getattr(self, section)), **{name: parsed})
+                changes[section] = replace(
+                    changes.get(section, getattr(self, section)), **{name: parsed}
+                )
             else:
                 changes[name] = parsed
         result = replace(self, given=self.given | set(values), **changes)
         if result.match.reject > result.match.accept:
             raise InputError(
-                f"match.reject ({result.match.reject}) must not exceed match.accept ({result.match.accept})"
+                f"match.reject ({result.match.reject}) must not exceed match.accept "
+                f"({result.match.accept})"
             )
         if result.match.rule == "online" and result.appearance.model in ("histogram", "cascade"):
-            raise InputError(f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'")
+            raise InputError(
+                f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'"
+            )
         if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
             raise InputError(
-                "with gallery.node, match.rule must be online, and gallery.path belongs to the gallery node"
+                "with gallery.node, match.rule must be online, and gallery.path belongs to the "
+                "gallery node"
             )
         if not 0 < len(result.camera.name) <= 64:
             raise InputError("camera.name must have 1 to 64 characters")
@@ -226,7 +290,9 @@ class Settings:
         """Refuses what a camera in a network would have to ignore."""
         for key in GALLERY_NODES_OWN if self.gallery.node else ():
             if self[key] != SPECS[key].default:
-                raise InputError(f"{key} has no effect on a camera in a network: set it on {self.gallery.node}")
+                raise InputError(
+                    f"{key} has no effect on a camera in a network: set it on {self.gallery.node}"
+                )
 
     def check_live(self, changed: "Settings") -> None:
         """Refuses a change that a running pipeline cannot take."""

@@ -31,8 +31,12 @@ def write_settings_file(path: Path, values: Mapping[str, object], node: str | No
     if not prefix:
         section = tree
     else:
-        holder, name = _holder(tree, prefix + WRAPPER) or (tree.setdefault(prefix[:-1], {}), WRAPPER)
-        section = holder[name] = holder.get(name) or {}
+        holder, name = _holder(tree, prefix + WRAPPER) or (
+            tree.setdefault(prefix[:-1], {}),
+            WRAPPER,
+        )
+        section = holder.get(name) or {}
+        holder[name] = section
     for key, value in values.items():
         holder, name = _holder(section, key) or (section, key)
         holder[name] = value

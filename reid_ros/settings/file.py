@@ -1,4 +1,7 @@
-"""Reads settings from YAML: nested or dotted keys, with or without ROS's ros__parameters wrapper."""
+"""Reads settings from YAML.
+
+Nested or dotted keys, with or without ROS's ros__parameters wrapper.
+"""
 
 import json
 import re
@@ -12,13 +15,20 @@ import yaml
 from reid_ros.errors import InputError
 
 LARGEST_FILE = 64 * 1024
-MOST_KEYS, DEEPEST = 2000, 8
+MOST_KEYS = 2000
+DEEPEST = 8
 WRAPPER = "ros__parameters"
 # What ROS gives every node, and `ros2 param dump` writes out.
-ROS_OWN = ("use_sim_time", "qos_overrides", "start_type_description_service", "enable_logger_service")
+ROS_OWN = (
+    "use_sim_time",
+    "qos_overrides",
+    "start_type_description_service",
+    "enable_logger_service",
+)
 
 
 def read_text(path: str | PathLike[str]) -> str:
+    """In whichever Unicode encoding it was saved."""
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
@@ -42,7 +52,9 @@ def read_yaml(path: str | PathLike[str]) -> yaml.Node | None:
 def flattened(node: yaml.Node | None, path: str | PathLike[str]) -> dict[str, str]:
     """Dotted keys and their text. A list becomes its items, joined by commas."""
     values: dict[str, str] = {}
-    for count, (key, value) in enumerate(islice(_leaves(node, (), path), MOST_KEYS + 1) if node else ()):
+    for count, (key, value) in enumerate(
+        islice(_leaves(node, (), path), MOST_KEYS + 1) if node else ()
+    ):
         if count == MOST_KEYS:
             raise InputError(f"{path} has more than {MOST_KEYS} keys")
         if value is not None and values.setdefault(key, value) != value:
@@ -50,16 +62,24 @@ def flattened(node: yaml.Node | None, path: str | PathLike[str]) -> dict[str, st
     return values
 
 
-def _leaves(node: yaml.Node, keys: tuple[str, ...], path: str | PathLike[str]) -> Iterator[tuple[str, str | None]]:
+def _leaves(
+    node: yaml.Node, keys: tuple[str, ...], path: str | PathLike[str]
+) -> Iterator[tuple[str, str | None]]:
     if isinstance(node, yaml.MappingNode) and len(keys) < DEEPEST:
         yield "", None  # counts towards the limit, which aliases could otherwise dodge
         for key, value in node.value:
-            yield from _leaves(value, (*keys, key.value if isinstance(key, yaml.ScalarNode) else "?"), path)
+            yield from _leaves(
+                value, (*keys, key.value if isinstance(key, yaml.ScalarNode) else "?"), path
+            )
     elif node.tag.endswith(":null"):
         yield "", None
     elif keys and isinstance(node, yaml.ScalarNode):
         yield ".".join(keys), node.value
-    elif keys and isinstance(node, yaml.SequenceNode) and all(isinstance(n, yaml.ScalarNode) for n in node.value):
+    elif (
+        keys
+        and isinstance(node, yaml.SequenceNode)
+        and all(isinstance(n, yaml.ScalarNode) for n in node.value)
+    ):
         yield ".".join(keys), ",".join(item.value for item in node.value)
     else:
         raise InputError(f"{path}, line {node.start_mark.line + 1}: expected 'key: value'")
@@ -72,31 +92,51 @@ def _node_name(prefix: str) -> str:
 def _matches(prefix: str, node: str) -> bool:
     """As ROS matches names: * is one part of a name, and ** any number of them."""
     parts = _node_name(prefix).split("/")[1:]
-    pattern = "".join({"**": "(/[^/]+)*", "*": "/[^/]+"}.get(part, "/" + re.escape(part)) for part in parts)
+    pattern = "".join(
+        {"**": "(/[^/]+)*", "*": "/[^/]+"}.get(part, "/" + re.escape(part)) for part in parts
+    )
     return not prefix or bool(re.fullmatch(pattern, node))
 
 
 def sections_for(path: str | PathLike[str], node: str | None) -> dict[str, dict[str, str]]:
-    """The sections of a file that are a node's, by the keys that lead to them; the most particular comes last."""
+    """A node's sections of a file, by the keys that lead to them; the most particular last."""
     sections: dict[str, dict[str, str]] = {}
     for key, value in flattened(read_yaml(path), path).items():
         prefix, _, name = key.rpartition(f"{WRAPPER}.")
         sections.setdefault(prefix, {})[name] = value
     # A robot's parameter file may hold other nodes too, and several of ours.
-    ours = sorted({_node_name(prefix) for prefix in sections if re.fullmatch(r"[^*]*/reid", _node_name(prefix))})
+    ours = sorted(
+        {
+            _node_name(prefix)
+            for prefix in sections
+            if re.fullmatch(r"[^*]*/reid", _node_name(prefix))
+        }
+    )
     node = node and _node_name(node)
-    if len(ours) > 1 and not (node and any(_matches(prefix, node) for prefix in sections if prefix.endswith("reid."))):
-        raise InputError(f"{path} has parameters for {', '.join(ours)}: say which, with --node or namespace:=")
+    if len(ours) > 1 and not (
+        node and any(_matches(prefix, node) for prefix in sections if prefix.endswith("reid."))
+    ):
+        raise InputError(
+            f"{path} has parameters for {', '.join(ours)}: say which, with --node or namespace:="
+        )
     names = {node or "/reid"} | (set(ours) if len(ours) == 1 and node not in ours else set())
     chosen = [prefix for prefix in sections if any(_matches(prefix, name) for name in names)]
     if not chosen and len(sections) > 1:
         raise InputError(
-            f"{path} has parameters for {', '.join(map(_node_name, sections))}, and none for 'reid' or '/**'"
+            f"{path} has parameters for {', '.join(map(_node_name, sections))}, "
+            "and none for 'reid' or '/**'"
         )
-    order = sorted(chosen or sections, key=lambda prefix: (bool(prefix), "*" not in prefix, len(prefix)))
+    order = sorted(
+        chosen or sections, key=lambda prefix: (bool(prefix), "*" not in prefix, len(prefix))
+    )
     return {prefix: sections[prefix] for prefix in order}
 
 
 def read_settings_file(path: str | PathLike[str], node: str | None = None) -> dict[str, str]:
-    values = {key: value for section in sections_for(path, node).values() for key, value in section.items()}
+    """One node's values as text, by dotted key."""
+    values = {
+        key: value
+        for section in sections_for(path, node).values()
+        for key, value in section.items()
+    }
     return {key: value for key, value in values.items() if not key.startswith(ROS_OWN)}

@@ -11,12 +11,16 @@ from reid_ros.settings import GALLERY_NODES_OWN, Settings
 from reid_ros.settings.file import flattened, read_yaml
 
 GALLERY_NODE = "/reid_gallery"
-SHORT_KEYS = {key: f"camera.{key}" for key in ("name", "driver", "color_topic", "depth_topic", "transport")}
+SHORT_KEYS = {
+    key: f"camera.{key}" for key in ("name", "driver", "color_topic", "depth_topic", "transport")
+}
 SECTIONS = ("settings", "gallery", "cameras")
 
 
 @dataclass
 class Member:
+    """One node of a network, and where it runs."""
+
     settings: Settings
     namespace: str = ""
     machine: str = ""
@@ -25,15 +29,24 @@ class Member:
 def read_site(path: Path) -> tuple[Member, list[Member]]:
     """The gallery node and the cameras."""
     root = read_yaml(path)
-    sections = {str(key.value): value for key, value in root.value} if isinstance(root, yaml.MappingNode) else {}
+    sections = (
+        {str(key.value): value for key, value in root.value}
+        if isinstance(root, yaml.MappingNode)
+        else {}
+    )
     for key in sections.keys() - SECTIONS:
         raise InputError(f"{path}: unknown section '{key}'{suggestion(key, SECTIONS)}")
     if not isinstance(sections.get("cameras"), yaml.SequenceNode):
         raise InputError(f"{path} needs a list under 'cameras'")
-    shared, own = flattened(sections.get("settings"), path), flattened(sections.get("gallery"), path)
+    shared = flattened(sections.get("settings"), path)
+    own = flattened(sections.get("gallery"), path)
     machine = own.pop("machine", "")
     gallery = Member(
-        Settings.load(overrides=shared | {k if "." in k else f"gallery.{k}": v for k, v in own.items()}), "", machine
+        Settings.load(
+            overrides=shared | {k if "." in k else f"gallery.{k}": v for k, v in own.items()}
+        ),
+        "",
+        machine,
     )
     for_cameras = {key: value for key, value in shared.items() if key not in GALLERY_NODES_OWN}
     cameras: list[Member] = []
@@ -41,13 +54,19 @@ def read_site(path: Path) -> tuple[Member, list[Member]]:
         given = {SHORT_KEYS.get(key, key): value for key, value in flattened(node, path).items()}
         name = given.get("camera.name")
         if not name or name in [camera.settings.camera.name for camera in cameras]:
-            raise InputError(f"{path}, line {node.start_mark.line + 1}: each camera needs a name of its own")
-        namespace, machine = given.pop("namespace", name), given.pop("machine", "")
+            raise InputError(
+                f"{path}, line {node.start_mark.line + 1}: each camera needs a name of its own"
+            )
+        namespace = given.pop("namespace", name)
+        machine = given.pop("machine", "")
         if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", namespace, re.ASCII):
             raise InputError(
-                f"{path}: '{namespace[:80]}' cannot be a ROS namespace; give the camera a 'namespace' that can"
+                f"{path}: '{namespace[:80]}' cannot be a ROS namespace; "
+                "give the camera a 'namespace' that can"
             )
-        settings = Settings.load(overrides=for_cameras | given | {"gallery.node": GALLERY_NODE, "gallery.path": ""})
+        settings = Settings.load(
+            overrides=for_cameras | given | {"gallery.node": GALLERY_NODE, "gallery.path": ""}
+        )
         settings.check_camera()
         cameras.append(Member(settings, namespace, machine))
     return gallery, cameras

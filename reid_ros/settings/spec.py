@@ -16,6 +16,8 @@ SWITCH_WORDS = {**yaml.SafeLoader.bool_values, "1": True, "0": False}
 
 @dataclass(frozen=True)
 class Spec:
+    """One setting."""
+
     key: str
     default: Any
     description: str
@@ -24,7 +26,12 @@ class Spec:
     live: bool  # whether it can change while running
 
     def parse(self, value: object) -> Any:
-        text = ", ".join(map(str, value)) if isinstance(value, list | tuple | array) else str(value).strip()
+        """A value of the setting's own type, or an error that says what is allowed."""
+        text = (
+            ", ".join(map(str, value))
+            if isinstance(value, list | tuple | array)
+            else str(value).strip()
+        )
         if len(text) > LONGEST_TEXT:
             raise InputError(f"{self.key} is longer than {LONGEST_TEXT} characters")
         if isinstance(self.default, bool):
@@ -46,6 +53,7 @@ class Spec:
 
     @property
     def allowed(self) -> str:
+        """In words."""
         if self.limits:
             kind = "a whole number" if isinstance(self.default, int) else "a number"
             return f"{kind} from {self.limits[0]:g} to {self.limits[1]:g}"
@@ -61,8 +69,10 @@ def setting(
     choices: tuple[str, ...] = (),
     live: bool = False,
 ) -> Any:
+    """A dataclass field that is a setting."""
     return field(
-        default=default, metadata={"description": description, "limits": limits, "choices": choices, "live": live}
+        default=default,
+        metadata={"description": description, "limits": limits, "choices": choices, "live": live},
     )
 
 

@@ -39,7 +39,9 @@ class StreamClock:
 
     def has_paused(self, steady: float) -> bool:
         """Whether the next frame is overdue."""
-        return self._steady is not None and steady - self._steady >= max(QUIET, 2.5 * self._interval)
+        return self._steady is not None and steady - self._steady >= max(
+            QUIET, 2.5 * self._interval
+        )
 
     def idle(self, steady: float) -> float:
         """Seconds passed since the last call, if the frames have stopped or not begun."""
@@ -74,7 +76,9 @@ class Timeline:
         by_stamps, jumped = self._stamps.frame(stamp, steady=stamp)
         if self._frame == -inf:
             return 0.0, False
-        return (max(by_stamps, INSTANT), jumped) if elapsed is None else (max(elapsed, INSTANT), False)
+        return (
+            (max(by_stamps, INSTANT), jumped) if elapsed is None else (max(elapsed, INSTANT), False)
+        )
 
     def arrive(self, stamp: float, seconds: float) -> None:
         """Moves on to that frame."""

@@ -12,7 +12,8 @@ from reid_ros.camera.frame import check_size
 from reid_ros.errors import InputError
 from reid_ros.streams.rvl import decode_rvl
 
-# Encoding: sample type, channels, conversion to RGB. OpenCV names a Bayer pattern by its second row.
+# Encoding: sample type, channels, conversion to RGB. OpenCV names a Bayer pattern by its second
+# row.
 COLOR_ENCODINGS: dict[str, tuple[str, int, int | None]] = {
     "rgb8": ("u1", 3, None),
     "bgr8": ("u1", 3, cv2.COLOR_BGR2RGB),
@@ -42,6 +43,7 @@ DEPTH_HEADER = struct.Struct("<iff")
 
 
 def seconds(stamp: Any) -> float:
+    """Of a ROS time."""
     return stamp.sec + stamp.nanosec / 1e9
 
 
@@ -54,12 +56,18 @@ def encoding_of(message: Any) -> str:
 
 
 def decode_color(message: Any) -> np.ndarray:
+    """H×W×3 uint8, RGB."""
     if not hasattr(message, "encoding"):
         if (encoding := encoding_of(message)).startswith("bayer") and encoding in COLOR_ENCODINGS:
-            return cv2.cvtColor(decompress(message.data, cv2.IMREAD_GRAYSCALE), COLOR_ENCODINGS[encoding][2])
+            return cv2.cvtColor(
+                decompress(message.data, cv2.IMREAD_GRAYSCALE), COLOR_ENCODINGS[encoding][2]
+            )
         return color_from_file(message.data)
     if message.encoding not in COLOR_ENCODINGS:
-        raise InputError(f"unknown colour encoding '{message.encoding[:40]}'; known: {', '.join(COLOR_ENCODINGS)}")
+        raise InputError(
+            f"unknown colour encoding '{message.encoding[:40]}'; known: "
+            f"{', '.join(COLOR_ENCODINGS)}"
+        )
     kind, channels, conversion = COLOR_ENCODINGS[message.encoding]
     planar = message.encoding in PLANAR
     rows = message.height
@@ -82,7 +90,9 @@ def decode_depth(message: Any, unit: float = 0.0) -> np.ndarray:
     if not hasattr(message, "encoding"):
         return _compressed_depth(message.format, memoryview(message.data), unit)
     if message.encoding not in DEPTH_ENCODINGS:
-        raise InputError(f"unknown depth encoding '{message.encoding[:40]}'; known: {', '.join(DEPTH_ENCODINGS)}")
+        raise InputError(
+            f"unknown depth encoding '{message.encoding[:40]}'; known: {', '.join(DEPTH_ENCODINGS)}"
+        )
     depth = _pixels(message, DEPTH_ENCODINGS[message.encoding], 1, message.height, message.step)
     return _millimetres(depth[..., 0], unit or getattr(message, "depth_units", 0.0))
 
@@ -96,15 +106,22 @@ def depth_from_file(data: Any, unit: float = 0.0) -> np.ndarray:
     """Millimetres, from the bytes of an image file."""
     image = decompress(data, cv2.IMREAD_UNCHANGED)
     if image.ndim != 2 or image.dtype not in (np.uint16, np.float32):
-        raise InputError("depth was compressed to 8 bits, as JPEG does, and has lost its values; use compressedDepth")
+        raise InputError(
+            "depth was compressed to 8 bits, as JPEG does, and has lost its values; "
+            "use compressedDepth"
+        )
     return _millimetres(image, unit)
 
 
 def decompress(data: Any, flags: int) -> np.ndarray:
-    """A JPEG, PNG or TIFF. Its header is checked first, since a small file can claim a huge image."""
+    """A JPEG, PNG or TIFF.
+
+    Its header is checked first, since a small file can claim a huge image.
+    """
     try:
         with Image.open(io.BytesIO(data), formats=("JPEG", "PNG", "TIFF", "BMP", "PPM")) as header:
-            size, whole = header.size, header.format != "JPEG" or _jpeg_ends(bytes(data))
+            size = header.size
+            whole = header.format != "JPEG" or _jpeg_ends(bytes(data))
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError("the image is not a JPEG, PNG or TIFF of a usable size") from error
     check_size(*size)
@@ -115,7 +132,10 @@ def decompress(data: Any, flags: int) -> np.ndarray:
 
 
 def _jpeg_ends(data: bytes) -> bool:
-    """Whether an end marker follows the last scan: some OpenCV versions fill a cut JPEG with grey."""
+    """Whether an end marker follows the last scan.
+
+    Some OpenCV versions fill a cut JPEG with grey.
+    """
     return data.rfind(b"\xff\xd9") > data.rfind(b"\xff\xda")
 
 
@@ -126,10 +146,13 @@ def _pixels(message: Any, kind: str, channels: int, height: int, step: int) -> n
     row = width * channels * sample.itemsize
     if step < row or len(message.data) < step * height:
         raise InputError(
-            f"a {width}×{height} {message.encoding} image cannot have {len(message.data)} bytes in rows of {step}"
+            f"a {width}×{height} {message.encoding} image cannot have {len(message.data)} bytes "
+            f"in rows of {step}"
         )
     strides = (step, channels * sample.itemsize, sample.itemsize)
-    return np.ascontiguousarray(np.ndarray((height, width, channels), sample, message.data, strides=strides), kind)
+    return np.ascontiguousarray(
+        np.ndarray((height, width, channels), sample, message.data, strides=strides), kind
+    )
 
 
 def _millimetres(depth: np.ndarray, unit: float = 0.0) -> np.ndarray:

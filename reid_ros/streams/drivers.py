@@ -10,7 +10,9 @@ AUTO = "auto"  # in place of a preset: the only RGB-D camera that there is
 
 # Depth frames of drivers that publish no TF, and their x in the colour frame, in metres.
 BASELINES = {"kinect_depth": -0.025}
-REGISTRATION_SWITCHES = "align_depth.enable:=true for RealSense, depth_registration:=true for Orbbec"
+REGISTRATION_SWITCHES = (
+    "align_depth.enable:=true for RealSense, depth_registration:=true for Orbbec"
+)
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,9 @@ class CameraStream:
             if baseline := BASELINES.get(depth_frame.rpartition("/")[2]):
                 return beside(baseline), ()
             advice = f"publish it, or let the driver register depth ({REGISTRATION_SWITCHES})"
-            return np.eye(4), (f"depth is not registered to colour, and there is {error}; {advice}",)
+            return np.eye(4), (
+                f"depth is not registered to colour, and there is {error}; {advice}",
+            )
 
     def _with_pose(self, capture: Capture) -> Capture:
         target = self._settings.target_frame

@@ -145,11 +145,15 @@ def _named(wanted: str, images: list[str]) -> list[str]:
     name = wanted.strip("/")
     found = [topic for topic in images if name in (topic.strip("/"), base_topic(topic).strip("/"))]
     if not found:
-        raise InputError(f"there are no images on {wanted}; image topics: {', '.join(images) or 'none'}")
+        raise InputError(
+            f"there are no images on {wanted}; image topics: {', '.join(images) or 'none'}"
+        )
     return found
 
 
-def _camera(colors: list[str], depths: list[str], topics: Mapping[str, str], settings: CameraSettings) -> Camera:
+def _camera(
+    colors: list[str], depths: list[str], topics: Mapping[str, str], settings: CameraSettings
+) -> Camera:
     """The best pair of one camera's topics."""
 
     def merit(pair: tuple[str, str]) -> tuple[bool, ...]:
@@ -163,17 +167,27 @@ def _camera(colors: list[str], depths: list[str], topics: Mapping[str, str], set
             preset is not None,
             # With image_transport's plugins, every image has every transport, and half fail.
             not (color.endswith(TRANSPORTS[DEPTH]) or depth.endswith(TRANSPORTS[COLOR])),
-            *((topics.get(each) == COMPRESSED) == (settings.transport == "compressed") for each in pair),
+            *(
+                (topics.get(each) == COMPRESSED) == (settings.transport == "compressed")
+                for each in pair
+            ),
         )
 
     color, depth = max(((c, d) for c in colors for d in depths or [""]), key=merit)
-    chosen = {COLOR: color, DEPTH: depth, COLOR_INFO: info_topic(color), DEPTH_INFO: depth and info_topic(depth)}
+    chosen = {
+        COLOR: color,
+        DEPTH: depth,
+        COLOR_INFO: info_topic(color),
+        DEPTH_INFO: depth and info_topic(depth),
+    }
     driver = DRIVERS.get(matching_preset(color, depth, settings.driver) or "", UNKNOWN_DRIVER)
     existing = {role: topic for role, topic in chosen.items() if topic in topics}
     return Camera("_".join(dict.fromkeys(_owner(color))) or settings.name, existing, driver)
 
 
-def find_cameras(topics: Mapping[str, str], encodings: Mapping[str, str], settings: CameraSettings) -> list[Camera]:
+def find_cameras(
+    topics: Mapping[str, str], encodings: Mapping[str, str], settings: CameraSettings
+) -> list[Camera]:
     """Every RGB-D camera that the settings allow; failing that, every colour camera.
 
     `topics` has every name and type, and `encodings` those of the images that have been heard.
@@ -189,7 +203,9 @@ def find_cameras(topics: Mapping[str, str], encodings: Mapping[str, str], settin
         wanted_depths = _named(settings.depth_topic, images)
     pairs = _pairs(sorted({*colors, *wanted_colors}), wanted_depths or depths)
     if not pairs:
-        raise InputError(f"there are no colour images; topics: {', '.join(list(topics)[:12]) or 'none'}")
+        raise InputError(
+            f"there are no colour images; topics: {', '.join(list(topics)[:12]) or 'none'}"
+        )
     if wanted_colors:
         own = next(depths for colors, depths in pairs if wanted_colors[0] in colors)
         pairs = [(wanted_colors, wanted_depths or own)]

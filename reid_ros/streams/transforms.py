@@ -74,7 +74,9 @@ class Joint:
         nearest = max(after - 1, 0)
         if abs(gap := stamp - self.stamps[nearest]) > STALE:
             side = "older" if gap > 0 else "newer"
-            raise InputError(f"the transform from {self.parent} is {abs(gap):.0f} s {side} than the images")
+            raise InputError(
+                f"the transform from {self.parent} is {abs(gap):.0f} s {side} than the images"
+            )
         return matrix_of(self.transforms[nearest])
 
 
@@ -90,7 +92,9 @@ class Transforms:
         with self._changed:
             for each in stamped:
                 stamp = seconds(each.header.stamp)
-                self.join(each.header.frame_id, each.child_frame_id, static).add(stamp, each.transform)
+                self.join(each.header.frame_id, each.child_frame_id, static).add(
+                    stamp, each.transform
+                )
             self._changed.notify_all()
 
     def join(self, parent: str, child: str, static: bool) -> Joint:
@@ -106,7 +110,9 @@ class Transforms:
             del self._joints[next(moving, next(iter(self._joints)))]
         return joint
 
-    def lookup(self, target: str, source: str, stamp: float | None = None, patience: float = 0.0) -> np.ndarray:
+    def lookup(
+        self, target: str, source: str, stamp: float | None = None, patience: float = 0.0
+    ) -> np.ndarray:
         """4×4, from source to target. Without a stamp, the latest."""
         with self._changed:
             try:

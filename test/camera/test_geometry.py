@@ -31,7 +31,9 @@ def room(height, pitch, table=False):
     return Scene(Frame(0, np.zeros((480, 640, 3), np.uint8), noisy.astype(np.uint16), COLOR))
 
 
-@pytest.mark.parametrize(("height", "pitch", "table"), [(0.4, -0.1, False), (1.3, 0.2, True), (2.6, 0.8, False)])
+@pytest.mark.parametrize(
+    ("height", "pitch", "table"), [(0.4, -0.1, False), (1.3, 0.2, True), (2.6, 0.8, False)]
+)
 def test_the_floor_is_found_and_is_not_the_table(height, pitch, table):
     floor = FloorFinder().update(room(height, pitch, table), 0)
     assert (floor.height, np.arcsin(-floor.up[2])) == pytest.approx((height, pitch), abs=0.03)

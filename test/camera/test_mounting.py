@@ -64,8 +64,12 @@ def test_a_distorting_lens_gives_true_positions_and_heights(lens, yaw):
     assert_measured_as_upright(list(through(WALK, about(1, yaw), lens)), about(1, yaw))
 
 
-@given(st.sampled_from([FISHEYE, BARREL, Intrinsics(500, 520, 300, 250)]), st.sampled_from([0, 25, 90, 200]),
-       st.floats(40, 600), st.floats(40, 440))  # fmt: skip
+@given(
+    st.sampled_from([FISHEYE, BARREL, Intrinsics(500, 520, 300, 250)]),
+    st.sampled_from([0, 25, 90, 200]),
+    st.floats(40, 600),
+    st.floats(40, 440),
+)
 def test_a_pixel_comes_back_from_the_view_where_it_was(lens, roll, x, y):
     view = View(lens, (640, 480), roll, 0)
     inside = view.pixels(lens.rays(np.array([[x, y]])) @ view.to_optical)
@@ -93,4 +97,6 @@ def test_a_calibration_that_is_off_is_learned_from_peoples_outlines(error):
         wrong = replace(lens, cx=lens.cx + error[0] / 2, cy=lens.cy + error[1] / 2)
         stage.step(replace(frame, depth_intrinsics=wrong))
     cells_in_a_pixel = 0.4 * 526.6 / 587
-    assert stage.pipeline.scene.depth_shift == pytest.approx(np.multiply(error, cells_in_a_pixel), abs=1)
+    assert stage.pipeline.scene.depth_shift == pytest.approx(
+        np.multiply(error, cells_in_a_pixel), abs=1
+    )

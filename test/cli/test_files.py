@@ -52,9 +52,17 @@ def test_no_output_replaces_an_input(cli, tmp_path):
     data = shutil.copytree(DEMO, tmp_path / "demo")
     (params := tmp_path / "robot.yaml").write_text(f"gallery.path: {tmp_path}/robot.db")
     (tmp_path / "robot.db").write_text("people")
-    (model := tmp_path / "model.onnx").write_bytes((ROOT / "reid_ros/models/detector.onnx").read_bytes())
+    (model := tmp_path / "model.onnx").write_bytes(
+        (ROOT / "reid_ros/models/detector.onnx").read_bytes()
+    )
     os.link(params, tmp_path / "linked.txt")
-    for target in (params, tmp_path / "linked.txt", tmp_path / "robot.db", model, data / "gt/gt.txt"):
+    for target in (
+        params,
+        tmp_path / "linked.txt",
+        tmp_path / "robot.db",
+        model,
+        data / "gt/gt.txt",
+    ):
         before = target.read_bytes()
         options = ["--params", params, "--set", f"detector.model={model}", "--mot", target]
         assert "it is the input" in cli("replay", data / "recording.mcap", *options)[2]
@@ -66,7 +74,9 @@ def test_calibrate_changes_only_its_own_values_in_a_robots_file(cli, tmp_path):
     assert "say which, with --node" in cli("calibrate", DEMO, "--params", params, "-o", params)[2]
     assert cli("calibrate", DEMO, "--params", params, "--node", "/front/reid", "-o", params)[0] == 0
     after = params.read_text()
-    assert [line for line in ROBOT.splitlines() if line not in after] == ["      accept: 0.9  # strict"]
+    assert [line for line in ROBOT.splitlines() if line not in after] == [
+        "      accept: 0.9  # strict"
+    ]
     assert Settings.load(params, node="/front/reid").match.accept != 0.9 and "# strict" in after
     assert Settings.load(params, node="/rear/reid").match.accept == 0.6
 
@@ -83,8 +93,17 @@ def test_a_packed_bag_is_unpacked_once_and_nothing_is_left_after_sigterm(tmp_pat
     (packed := tmp_path / "packed").mkdir()
     (temporary := tmp_path / "temporary").mkdir()
     shutil.copy(DEMO / "metadata.yaml", packed)
-    (packed / "recording.mcap.zstd").write_bytes(zstandard.compress((DEMO / "recording.mcap").read_bytes()))
-    command = [sys.executable, ROOT / "scripts/reid-ros", "replay", packed, "--params", ROOT / "config/mogelmose.yaml"]
+    (packed / "recording.mcap.zstd").write_bytes(
+        zstandard.compress((DEMO / "recording.mcap").read_bytes())
+    )
+    command = [
+        sys.executable,
+        ROOT / "scripts/reid-ros",
+        "replay",
+        packed,
+        "--params",
+        ROOT / "config/mogelmose.yaml",
+    ]
     environment = os.environ | {"TMPDIR": str(temporary), "PYTHONPATH": str(ROOT)}
     process, seen = subprocess.Popen([*command, "--mot", tmp_path / "mot"], env=environment), set()
     while not (tmp_path / "mot").exists():
@@ -93,4 +112,6 @@ def test_a_packed_bag_is_unpacked_once_and_nothing_is_left_after_sigterm(tmp_pat
         time.sleep(0.01)
     process.terminate()
     assert process.wait(60) == 128 + signal.SIGTERM
-    assert len([path for path in seen if "reid_ros" in path.name]) == 1 and not list(temporary.iterdir())
+    assert len([path for path in seen if "reid_ros" in path.name]) == 1 and not list(
+        temporary.iterdir()
+    )

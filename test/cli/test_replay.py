@@ -21,24 +21,43 @@ def bag(tmp_path_factory):
 
 def test_outputs_agree_and_are_the_same_every_time(cli, bag, tmp_path):
     status, out, _ = cli(
-        "replay", bag, "--mot", tmp_path / "a", "--jsonl", tmp_path / "b", "--video", tmp_path / "v.mp4"
+        "replay",
+        bag,
+        "--mot",
+        tmp_path / "a",
+        "--jsonl",
+        tmp_path / "b",
+        "--video",
+        tmp_path / "v.mp4",
     )
-    assert status == 0 and "2 people in 44 frames" in out and re.search(r"^1 +1\.8\d m +0\.\d-\d\.\d, 13", out, re.M)
+    assert (
+        status == 0
+        and "2 people in 44 frames" in out
+        and re.search(r"^1 +1\.8\d m +0\.\d-\d\.\d, 13", out, re.M)
+    )
     rows, lines = (
         np.loadtxt(tmp_path / "a", delimiter=","),
         list(map(json.loads, (tmp_path / "b").read_text().splitlines())),
     )
     assert rows.shape[1] == 10 and set(rows[:, 1]) == {-1, 1, 2} and np.isfinite(rows).all()
-    assert rows[:, :2].tolist() == [[line["frame"], p["person_id"] or -1] for line in lines for p in line["people"]]
-    assert len(lines) == cv2.VideoCapture(str(tmp_path / "v.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 44
+    assert rows[:, :2].tolist() == [
+        [line["frame"], p["person_id"] or -1] for line in lines for p in line["people"]
+    ]
+    assert (
+        len(lines) == cv2.VideoCapture(str(tmp_path / "v.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 44
+    )
     cli("replay", bag, "--jsonl", tmp_path / "c")
-    assert (tmp_path / "b").read_text() == (tmp_path / "c").read_text() and "NaN" not in (tmp_path / "c").read_text()
+    assert (tmp_path / "b").read_text() == (tmp_path / "c").read_text() and "NaN" not in (
+        tmp_path / "c"
+    ).read_text()
 
 
 def test_nothing_is_written_unless_asked(cli, bag, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before = sorted(bag.iterdir())
-    assert [person["person_id"] for person in json.loads(cli("replay", bag, "--json")[1])["people"]] == [1, 2]
+    assert [
+        person["person_id"] for person in json.loads(cli("replay", bag, "--json")[1])["people"]
+    ] == [1, 2]
     assert not list(tmp_path.iterdir()) and sorted(bag.iterdir()) == before
 
 
@@ -47,23 +66,49 @@ def test_the_bag_and_the_report_carry_a_stored_name_as_text(cli, bag, tmp_path):
     cli("replay", bag, "--gallery", gallery)
     cli("gallery", "name", gallery, 1, name)
     assert (
-        cli("replay", bag, "--gallery", gallery, "--bag-out", tmp_path / "out", "--report", tmp_path / "r.html")[0] == 0
+        cli(
+            "replay",
+            bag,
+            "--gallery",
+            gallery,
+            "--bag-out",
+            tmp_path / "out",
+            "--report",
+            tmp_path / "r.html",
+        )[0]
+        == 0
     )
     with AnyReader([tmp_path / "out"]) as reader:
-        messages = [(c.topic, reader.deserialize(data, c.msgtype)) for c, _, data in reader.messages()]
+        messages = [
+            (c.topic, reader.deserialize(data, c.msgtype)) for c, _, data in reader.messages()
+        ]
     assert sum(topic == "/reid/people" for topic, _ in messages) == 44
     first = next(message for topic, message in messages if topic == "/reid/identity")
-    assert (first.status, first.name, first.header.frame_id) == (first.REIDENTIFIED, name, "kinect_rgb")
+    assert (first.status, first.name, first.header.frame_id) == (
+        first.REIDENTIFIED,
+        name,
+        "kinect_rgb",
+    )
     page = (tmp_path / "r.html").read_text()
-    assert "<script>" not in page and "&lt;script&gt;é" in page and "http" not in re.sub('base64,[^"]*', "", page)
+    assert (
+        "<script>" not in page
+        and "&lt;script&gt;é" in page
+        and "http" not in re.sub('base64,[^"]*', "", page)
+    )
     assert page.count("recognised") == 4 and page.count("<polyline") == 4
 
 
 @pytest.mark.parametrize("paper", ["mogelmose", "derbel"])
 def test_each_papers_preset_decides_at_the_end_of_a_pass(cli, tmp_path, paper):
-    frames = [replace(f, stamp=1 + k / 4) for k, f in enumerate((clip("empty") * 12 + clip("yellow")[::2]) * 2)]
+    frames = [
+        replace(f, stamp=1 + k / 4)
+        for k, f in enumerate((clip("empty") * 12 + clip("yellow")[::2]) * 2)
+    ]
     path = write_bag(tmp_path / "bag", kinect_messages(frames))
-    assert cli("replay", path, "--params", ROOT / f"config/{paper}.yaml", "--jsonl", tmp_path / "j")[0] == 0
+    assert (
+        cli("replay", path, "--params", ROOT / f"config/{paper}.yaml", "--jsonl", tmp_path / "j")[0]
+        == 0
+    )
     lines = list(map(json.loads, (tmp_path / "j").read_text().splitlines()))
     assert {person["status"] for line in lines for person in line["people"]} == {"PENDING"}
     said = [(d["status"], d["person_id"]) for line in lines for d in line["decisions"]]
@@ -99,5 +144,7 @@ def test_bad_input_gets_one_line_and_nothing_is_lost(cli, bag, tmp_path):
 
 
 def test_help_loads_no_numerical_library():
-    script = "import sys, reid_ros.cli.main; print(sorted({'numpy', 'cv2', 'rclpy'} & set(sys.modules)))"
+    script = (
+        "import sys, reid_ros.cli.main; print(sorted({'numpy', 'cv2', 'rclpy'} & set(sys.modules)))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -37,12 +37,17 @@ def test_gallery_names_exports_and_forgets(cli, tmp_path):
     path = shutil.copy(ROOT / "test/fixtures/release_0.1.0.db", tmp_path)
     assert cli("gallery", "name", path, 1, '=HYPERLINK("x"),\x1b[2J')[0] == 0
     assert "Zoë 李" in (table := cli("gallery", "list", path)[1]) and "\x1b" not in table
-    rows = list(csv.DictReader(cli("gallery", "export", "--set", f"gallery.path={path}")[1].splitlines()))
+    rows = list(
+        csv.DictReader(cli("gallery", "export", "--set", f"gallery.path={path}")[1].splitlines())
+    )
     assert (rows[0]["name"], rows[0]["kept"]) == ('\'=HYPERLINK("x"),\x1b[2J', "True")
     assert "at most 200 characters" in cli("gallery", "name", path, 1, "x" * 201)[2]
     assert "nobody in the gallery has the id 99" in cli("gallery", "forget", path, 1, 99)[2]
     cli("gallery", "forget", path, 2)
-    assert [person["person_id"] for person in json.loads(cli("gallery", "list", path, "--json")[1])["people"]] == [1]
+    assert [
+        person["person_id"]
+        for person in json.loads(cli("gallery", "list", path, "--json")[1])["people"]
+    ] == [1]
     cli("gallery", "forget", path, "--all")
     assert json.loads(cli("gallery", "export", path, "--json")[1]) == {"people": []}
     assert cli("gallery", "list", tmp_path / "missing")[0] and not (tmp_path / "missing").exists()
@@ -51,13 +56,22 @@ def test_gallery_names_exports_and_forgets(cli, tmp_path):
 def test_doctor_on_a_healthy_bag(cli):
     status, out, _ = cli("doctor", DEMO, "--json")
     found = json.loads(out)
-    assert (status, found["registered"], found["pairing"], found["problems"]) == (0, False, "by arrival", [])
-    assert (found["camera_height"], found["streams"]["depth"]["rate"]) == pytest.approx((1.25, 8), abs=0.03)
+    assert (status, found["registered"], found["pairing"], found["problems"]) == (
+        0,
+        False,
+        "by arrival",
+        [],
+    )
+    assert (found["camera_height"], found["streams"]["depth"]["rate"]) == pytest.approx(
+        (1.25, 8), abs=0.03
+    )
     assert "reid.launch.py camera:=kinect_ros2" in cli("doctor", DEMO)[1]
 
 
 def test_doctor_names_loss_and_a_missing_calibration(cli, tmp_path):
-    messages = kinect_messages([replace(frame, intrinsics=None) for frame in clip("red")[:20]], prefix="/odd")
+    messages = kinect_messages(
+        [replace(frame, intrinsics=None) for frame in clip("red")[:20]], prefix="/odd"
+    )
     path = write_bag(tmp_path / "bag", [m for k, m in enumerate(messages) if k % 8 != 1])
     status, out, _ = cli("doctor", path)
     assert status == 1 and "images on /odd/image_raw are lost" in out and "no focal length" in out
@@ -67,9 +81,13 @@ def test_doctor_names_loss_and_a_missing_calibration(cli, tmp_path):
 @pytest.mark.parametrize("params", [None, MOGELMOSE, DERBEL])
 def test_passes(cli, crops, tmp_path, params):
     options = ["--params", params] if params else []
-    status, out, _ = cli("evaluate", "passes", crops, "--runs", 3, "--json", "--plot", tmp_path / "p.png", *options)
+    status, out, _ = cli(
+        "evaluate", "passes", crops, "--runs", 3, "--json", "--plot", tmp_path / "p.png", *options
+    )
     figures = json.loads(out)
-    counted = sum(figures[name] for name in ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored"))
+    counted = sum(
+        figures[name] for name in ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")
+    )
     assert status == 0 and counted == pytest.approx(5 if params else 9)
     assert params or figures["correct_decisions"] == 1
     assert cv2.imread(str(tmp_path / "p.png")).std() > 10
@@ -77,14 +95,27 @@ def test_passes(cli, crops, tmp_path, params):
 
 def test_passes_in_the_layout_of_tables_3_and_4(cli):
     out = cli("evaluate", "passes", DEMO, "--runs", 2, "--compare", "--params", MOGELMOSE)[1]
-    assert all(row in out for row in ("RGB mean histogram", "XZ histogram series", "% correct, no height"))
+    assert all(
+        row in out for row in ("RGB mean histogram", "XZ histogram series", "% correct, no height")
+    )
 
 
 @pytest.mark.parametrize("params", [None, MOGELMOSE])
 def test_visits(cli, tmp_path, params):
-    options = ["--runs", 3, "--json", "--plot", tmp_path / "v.png", *(["--params", params] if params else [])]
+    options = [
+        "--runs",
+        3,
+        "--json",
+        "--plot",
+        tmp_path / "v.png",
+        *(["--params", params] if params else []),
+    ]
     home = json.loads(cli("evaluate", "visits", DEMO, *options)[1])["home"]
-    assert home["visits"] % 6 == 0 and home["misnamed"] < 0.1 and home["recognised"] > (0.5 if params else 0.9)
+    assert (
+        home["visits"] % 6 == 0
+        and home["misnamed"] < 0.1
+        and home["recognised"] > (0.5 if params else 0.9)
+    )
     assert cv2.imread(str(tmp_path / "v.png")).std() > 10
 
 
@@ -97,16 +128,39 @@ def test_ranking_compares_halves_of_one_pass_only_if_asked(cli, crops, tmp_path)
 
 def test_ranking(cli, crops, tmp_path):
     found = json.loads(
-        cli("evaluate", "ranking", crops, "--compare", "--json", "--splits", 2, "--plot", tmp_path / "p.svg")[1]
+        cli(
+            "evaluate",
+            "ranking",
+            crops,
+            "--compare",
+            "--json",
+            "--splits",
+            2,
+            "--plot",
+            tmp_path / "p.svg",
+        )[1]
     )
-    assert (found["rank1"], len(found["descriptors"]), len(found["similarity"])) == (1, 41 + 15 + 3, 5)
+    assert (found["rank1"], len(found["descriptors"]), len(found["similarity"])) == (
+        1,
+        41 + 15 + 3,
+        5,
+    )
     assert sum(found["weights"]["cascade_color"].values()) == pytest.approx(1, abs=1e-4)
     assert "cascade_color" in (tmp_path / "p.svg").read_text()
 
 
 @pytest.mark.parametrize("params", [None, MOGELMOSE, DERBEL])
 def test_calibrate_writes_settings_that_load_as_they_are(cli, crops, tmp_path, params):
-    assert cli("calibrate", crops, "-o", tmp_path / "site.yaml", *(["--params", params] if params else []))[0] == 0
+    assert (
+        cli(
+            "calibrate",
+            crops,
+            "-o",
+            tmp_path / "site.yaml",
+            *(["--params", params] if params else []),
+        )[0]
+        == 0
+    )
     before, after = Settings.load(params), Settings.load(tmp_path / "site.yaml")
     assert after.match.accept != before.match.accept and after.detector == before.detector
     stage = Stage(pipeline=Pipeline(after))
@@ -122,4 +176,7 @@ def test_calibrate_without_labels_needs_people_seen_together(cli, tmp_path):
         clip("red") + clip("yellow") + clip("red")
     ) == [1, 2]
     alone = write_bag(tmp_path / "alone", kinect_messages(clip("red")))
-    assert "never shows two people together" in cli("calibrate", alone, "-o", tmp_path / "other.yaml")[2]
+    assert (
+        "never shows two people together"
+        in cli("calibrate", alone, "-o", tmp_path / "other.yaml")[2]
+    )

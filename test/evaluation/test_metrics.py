@@ -14,8 +14,15 @@ from test.views import person, view
 
 
 def test_tracking_scores():
-    truth = np.array([[f, 1, 0, 0, 50, 100, 1] for f in (1, 2, 3, 4)] + [[4, 0, 300, 0, 99, 99, 0]], float)
-    found = [[1, -1, 0, 0, 50, 100], [2, 7, 0, 0, 50, 100], [3, 7, 0, 0, 50, 100], [4, 8, 150, 0, 50, 100]]
+    truth = np.array(
+        [[f, 1, 0, 0, 50, 100, 1] for f in (1, 2, 3, 4)] + [[4, 0, 300, 0, 99, 99, 0]], float
+    )
+    found = [
+        [1, -1, 0, 0, 50, 100],
+        [2, 7, 0, 0, 50, 100],
+        [3, 7, 0, 0, 50, 100],
+        [4, 8, 150, 0, 50, 100],
+    ]
     found += [[4, 9, 310, 0, 50, 90], [4, 9, 500, 0, 20, 40]]  # in an ignored region; too small
     scores = score_tracking(Labels(truth, [1, 2, 3, 4]), np.array(found, float))
     assert scores == pytest.approx(
@@ -67,14 +74,20 @@ def test_the_five_counts():
         outcome,
     )
     figures = outcome.figures()
-    assert [figures[name] for name in ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")] == [
+    assert [
+        figures[name] for name in ("correct_new", "wrong_new", "correct_id", "wrong_id", "ignored")
+    ] == [
         2,
         1,
         1,
         1,
         0,
     ]
-    assert (figures["correct_decisions"], figures["id_precision"], figures["id_recall"]) == (0.6, 0.5, 0.5)
+    assert (figures["correct_decisions"], figures["id_precision"], figures["id_recall"]) == (
+        0.6,
+        0.5,
+        0.5,
+    )
 
 
 def test_someone_who_was_misnamed_is_not_new_when_they_return():
@@ -82,7 +95,11 @@ def test_someone_who_was_misnamed_is_not_new_when_they_return():
     examples = [Example(who, "camera", view(person(seed))) for who, seed in passes]
     one_run(examples, Settings(), make_descriptor(Settings()), outcome)
     figures = outcome.figures()
-    assert (figures["correct_new"], figures["wrong_new"], figures["strangers_misnamed"]) == (1, 1, 0.5)
+    assert (figures["correct_new"], figures["wrong_new"], figures["strangers_misnamed"]) == (
+        1,
+        1,
+        0.5,
+    )
 
 
 @pytest.mark.parametrize(("people", "trainees"), [(3, 2), (35, 7)])

@@ -1,4 +1,7 @@
-"""Enrols people in one process after another, each killed at random. Prints ids when they could be published."""
+"""Enrols people in one process after another, each killed at random.
+
+Prints ids when they could be published.
+"""
 
 import os
 import random

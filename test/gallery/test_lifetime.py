@@ -91,7 +91,8 @@ class Lifetime(RuleBasedStateMachine):
     def forget(self, number):
         entry = self.gallery[self.pick(number)]
         self.forgotten += filter(
-            None, [entry.uuid.encode(), entry.name.encode(), entry.album.views.parts[0, 0].tobytes()]
+            None,
+            [entry.uuid.encode(), entry.name.encode(), entry.album.views.parts[0, 0].tobytes()],
         )
         del self.known[entry.id]
         self.identifier.forget([entry.id])
@@ -99,14 +100,19 @@ class Lifetime(RuleBasedStateMachine):
 
     @rule(seconds=st.sampled_from([1, 100, GRACE + 1, DAY / 3]))
     def run(self, seconds):
-        # A clock that runs ahead for longer than the grace cannot be told from time passing: here it is put right.
+        # A clock that runs ahead for longer than the grace cannot be told from time passing: here
+        # it is put right.
         self.ahead_for += seconds * (self.clocks.error > 0)
         if self.ahead_for >= GRACE:
             self.clocks.error = self.ahead_for = 0
             self.tick(0)
         self.tick(seconds)
 
-    @rule(off=st.sampled_from([0, 3600, MONTH]), killed=st.booleans(), error=st.sampled_from([None, 0, -1.9e9, MONTH]))
+    @rule(
+        off=st.sampled_from([0, 3600, MONTH]),
+        killed=st.booleans(),
+        error=st.sampled_from([None, 0, -1.9e9, MONTH]),
+    )
     def restart(self, off, killed, error):
         if killed:  # all that is left is what had reached the disk
             content = (self.folder / "people.db").read_bytes()
@@ -115,7 +121,8 @@ class Lifetime(RuleBasedStateMachine):
             (self.folder / "people.db").write_bytes(content)
         self.clocks.true += off
         self.clocks.error = self.clocks.error if error is None else error
-        # A clock that lags by just the time off says that none has passed, and nothing can show otherwise.
+        # A clock that lags by just the time off says that none has passed, and nothing can show
+        # otherwise.
         if -1e9 < self.clocks.error < 0:
             self.clocks.error = -2 * (self.clocks.true - 1.9e9) - MONTH
         self.open()
@@ -133,7 +140,11 @@ class Lifetime(RuleBasedStateMachine):
                 assert known.uuid.encode() in content
                 if self.clocks.error == 0:
                     entry = self.gallery[person_id]
-                    assert (entry.uuid, entry.name, entry.kept) == (known.uuid, known.name, known.kept)
+                    assert (entry.uuid, entry.name, entry.kept) == (
+                        known.uuid,
+                        known.name,
+                        known.kept,
+                    )
 
     @invariant()
     def nobody_forgotten_is_in_the_bytes(self):

@@ -33,11 +33,15 @@ def path(request, tmp_path):
 def facts(path):
     with closing(sqlite3.connect(path)) as db:
         rows = db.execute("SELECT id, details FROM people")
-        return {person_id: [json.loads(details)[key] for key in FACTS] for person_id, details in rows}
+        return {
+            person_id: [json.loads(details)[key] for key in FACTS] for person_id, details in rows
+        }
 
 
 def opened(path, **overrides):
-    return closing(make_identifier(Settings.load(None, {"gallery.path": path} | overrides), DESCRIPTOR))
+    return closing(
+        make_identifier(Settings.load(None, {"gallery.path": path} | overrides), DESCRIPTOR)
+    )
 
 
 def test_everyone_is_carried_over_whole_and_recognised(path):
@@ -62,7 +66,9 @@ def test_nobody_expires_by_a_default_and_they_do_once_an_expiry_is_set(path, mon
     assert facts(path) == before
     with opened(path, **{"gallery.expiry": 600}) as known:
         known.advance(1)
-    assert [row[2] for row in facts(path).values()] == [True] * sum(row[2] for row in before.values())
+    assert [row[2] for row in facts(path).values()] == [True] * sum(
+        row[2] for row in before.values()
+    )
 
 
 @pytest.mark.parametrize("room", [0, 3000, 20_000])
@@ -76,7 +82,11 @@ def test_a_full_disk_leaves_the_old_file_or_the_new(path, room):
 
 
 def test_a_kill_leaves_the_old_file_or_the_new(path, tmp_path):
-    subprocess.run([sys.executable, "-m", "test.gallery.migrate_and_die", path, tmp_path, "60"], cwd=ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "test.gallery.migrate_and_die", path, tmp_path, "60"],
+        cwd=ROOT,
+        check=True,
+    )
     before, formats = facts(path), set()
     with opened(path) as known:
         expected = known.gallery[1].album.views.parts
@@ -97,5 +107,7 @@ def test_an_embedder_that_is_repacked_keeps_its_name(tmp_path):
     model = onnx.load(MODELS / "embedder.onnx")
     model.producer_name = "another packer"
     onnx.save(model, tmp_path / "repacked.onnx")
-    repacked = make_descriptor(Settings.load(None, {"appearance.model": tmp_path / "repacked.onnx"}))
+    repacked = make_descriptor(
+        Settings.load(None, {"appearance.model": tmp_path / "repacked.onnx"})
+    )
     assert repacked.name == DESCRIPTOR.name

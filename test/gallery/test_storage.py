@@ -26,7 +26,9 @@ def path(tmp_path):
 
 def test_people_come_back_from_a_file_that_only_its_owner_can_read(path):
     with closing(identifier(gallery=StoredGallery(path, "test"))) as known:
-        assert [(v.person_id, v.name) for v in (visit(known, person(1)), visit(known, person(9)))] == [
+        assert [
+            (v.person_id, v.name) for v in (visit(known, person(1)), visit(known, person(9)))
+        ] == [
             (2, NAME),
             (4, ""),
         ]
@@ -48,7 +50,9 @@ def test_the_forgotten_leave_no_trace_in_any_file(tmp_path):
         gallery.forget(rng.choice(list(traces), 100, replace=False).tolist())
         gallery.save()
         on_disk = b"".join(file.read_bytes() for file in tmp_path.iterdir())
-        assert {k for k, marks in traces.items() if any(mark in on_disk for mark in marks)} == set(gallery.people)
+        assert {k for k, marks in traces.items() if any(mark in on_disk for mark in marks)} == set(
+            gallery.people
+        )
 
 
 def newer(path):
@@ -110,14 +114,18 @@ def test_saving_resumes_when_there_is_room_again(path):
     with closing(StoredGallery(path, "test")) as gallery, full_disk(0):
         gallery.enrol(album(7), 0.0, 1.7)
         gallery.save()
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10**8, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+        resource.setrlimit(
+            resource.RLIMIT_FSIZE, (10**8, resource.getrlimit(resource.RLIMIT_FSIZE)[1])
+        )
     with closing(StoredGallery(path, "test")) as gallery:
         assert sorted(gallery.people) == [1, 2, 3, 4]
 
 
 def test_200_kills_lose_no_published_identity_and_reuse_no_id(tmp_path):
     command = [sys.executable, "-m", "test.gallery.enrol_forever", tmp_path / "people.db", "200"]
-    published = [line.split() for line in subprocess.check_output(command, cwd=ROOT, text=True).splitlines()]
+    published = [
+        line.split() for line in subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
+    ]
     assert len(published) == len(dict(published)) > 20
     with closing(StoredGallery(tmp_path / "people.db", "test")) as gallery:
         assert all(gallery[int(person_id)].uuid == uuid for person_id, uuid in published)

@@ -20,7 +20,9 @@ def clocks(monkeypatch):
 
 @pytest.fixture
 def path(tmp_path, clocks):
-    with closing(identifier({"gallery.expiry": 7 * DAY}, StoredGallery(tmp_path / "people.db", "test"))) as known:
+    with closing(
+        identifier({"gallery.expiry": 7 * DAY}, StoredGallery(tmp_path / "people.db", "test"))
+    ) as known:
         for seed in range(2):
             visit(known, person(seed))
         known.gallery.rename(1, "Ada", keep=True)
@@ -44,7 +46,9 @@ def test_a_file_keeps_its_expiry_until_someone_sets_another(path, clocks):
 
 
 def test_a_file_keeps_its_size_limit(tmp_path, clocks):
-    with closing(identifier({"gallery.max_people": 20_000}, StoredGallery(tmp_path / "a.db", "test"))):
+    with closing(
+        identifier({"gallery.max_people": 20_000}, StoredGallery(tmp_path / "a.db", "test"))
+    ):
         pass
     with closing(identifier(gallery=StoredGallery(tmp_path / "a.db", "test"))) as known:
         assert known.gallery.max_people == 20_000
@@ -107,7 +111,10 @@ def test_what_is_learned_of_the_site_is_stored_and_forgetting_clears_it(path):
 @pytest.mark.parametrize("background", [False, True])
 def test_a_reader_holds_up_no_frame_and_nobody_is_lost(path, background):
     gallery = StoredGallery(path, "test", background=background)
-    with closing(identifier(gallery=gallery)) as known, closing(sqlite3.connect(path, isolation_level=None)) as reader:
+    with (
+        closing(identifier(gallery=gallery)) as known,
+        closing(sqlite3.connect(path, isolation_level=None)) as reader,
+    ):
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM people").fetchall()
         entry = gallery.enrol(album(5), gallery.now, 1.7)

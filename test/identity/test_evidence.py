@@ -25,8 +25,12 @@ def evidence(values, seconds=1.0):
 def test_whatever_was_learned_a_better_score_has_better_odds(history, values, known):
     learned = np.zeros(0)
     for past in history:
-        learned = Habits(learned).updated(evidence(past), Crowd(known, known, np.ones(len(past), bool)))
-    odds = Habits(learned).odds(evidence(sorted(values)), Crowd(known, known, np.ones(len(values), bool)))
+        learned = Habits(learned).updated(
+            evidence(past), Crowd(known, known, np.ones(len(past), bool))
+        )
+    odds = Habits(learned).odds(
+        evidence(sorted(values)), Crowd(known, known, np.ones(len(values), bool))
+    )
     assert Habits(learned).belief.sum() == pytest.approx(1)
     assert np.isfinite(odds).all() and (np.diff(odds) >= -1e-9 * odds[1:]).all()
 
@@ -58,6 +62,8 @@ def test_kept_people_do_not_drift_towards_strangers():
         ]
         return [Example(str(seed), "camera", Views.joined(side)) for side in sides]
 
-    first, *_, last = week([passes(seed) for seed in range(2200)], make_descriptor(Settings()), days=3)
+    first, *_, last = week(
+        [passes(seed) for seed in range(2200)], make_descriptor(Settings()), days=3
+    )
     assert last["recognised"] >= first["recognised"] > KEPT * VISITS / 2
     assert last["misnamed"] <= first["misnamed"] + 1

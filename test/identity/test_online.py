@@ -17,7 +17,11 @@ A, B, C = person(1), person(2), person(3)
 def test_new_then_known():
     known = identifier()
     verdicts = [visit(known, parts) for parts in (A, B, A)]
-    assert [(v.status, v.person_id) for v in verdicts] == [(Status.NEW, 1), (Status.NEW, 2), (Status.REIDENTIFIED, 1)]
+    assert [(v.status, v.person_id) for v in verdicts] == [
+        (Status.NEW, 1),
+        (Status.NEW, 2),
+        (Status.REIDENTIFIED, 1),
+    ]
     assert verdicts[2].uuid == verdicts[0].uuid != verdicts[1].uuid and verdicts[2].confidence > 0.9
 
 
@@ -106,7 +110,9 @@ def test_two_entries_that_prove_to_be_one_person_are_merged():
     for similarity in (0.5, 0.7, 0.85, 0.95, 1):
         verdict = watch(known, {1: resembling(A, similarity)}, looks=6)[1]
     assert (verdict.person_id, known.size) == (1, 1)
-    assert [(e.person_id, e.merged_into) for e in known.take_events() if e.type == EventType.MERGED] == [(2, 1)]
+    assert [
+        (e.person_id, e.merged_into) for e in known.take_events() if e.type == EventType.MERGED
+    ] == [(2, 1)]
 
 
 @pytest.mark.parametrize(("height", "person_id"), [(1.72, 1), (np.nan, 1), (1.82, 2)])
@@ -133,7 +139,11 @@ def test_a_cameras_bias_is_learnt_without_labels():
 
 def test_two_cameras_can_see_one_person_at_once():
     known = identifier()
-    assert [watch(known, {1: A}, camera=camera)[1].person_id for camera in ("a", "b", "a")] == [1, 1, 1]
+    assert [watch(known, {1: A}, camera=camera)[1].person_id for camera in ("a", "b", "a")] == [
+        1,
+        1,
+        1,
+    ]
 
 
 def test_with_enrolment_paused_only_known_people_get_an_id():
@@ -171,7 +181,9 @@ def test_memory_stays_flat_under_thousands_of_passers_by():
 
 
 steps = st.tuples(
-    st.dictionaries(st.integers(1, 4), st.integers(0, 5), max_size=3), st.sampled_from([0.1, 0.1, 6]), st.booleans()
+    st.dictionaries(st.integers(1, 4), st.integers(0, 5), max_size=3),
+    st.sampled_from([0.1, 0.1, 6]),
+    st.booleans(),
 )
 
 
@@ -187,4 +199,7 @@ def test_ids_are_unique_in_a_frame_and_never_come_back(steps):
         gone |= {event.person_id for event in known.take_events() if event.type != EventType.LEFT}
         named = [verdicts[k] for k in tracks if verdicts[k].person_id]
         assert len({v.person_id for v in named}) == len(named) and known.size <= 4
-        assert all(v.person_id not in gone and uuids.setdefault(v.person_id, v.uuid) == v.uuid for v in named)
+        assert all(
+            v.person_id not in gone and uuids.setdefault(v.person_id, v.uuid) == v.uuid
+            for v in named
+        )

@@ -41,7 +41,11 @@ class Site:
 
 def test_five_people_cross_three_cameras_with_different_casts_and_end_with_five_ids():
     site, seen = Site(), []
-    for name, cast in {"warm": (1.15, 1, 0.8), "cold": (0.8, 0.95, 1.15), "dim green": (0.65, 0.8, 0.65)}.items():
+    for name, cast in {
+        "warm": (1.15, 1, 0.8),
+        "cold": (0.8, 0.95, 1.15),
+        "dim green": (0.65, 0.8, 0.65),
+    }.items():
         stage = Stage(pipeline=Pipeline(Settings.load(None, {"camera.name": name}), site.camera))
         stage.time += 1000 * len(seen)  # clocks differ
         for frame in frames()[::2] if name != "cold" else map(mirrored, frames()[::2]):
@@ -82,7 +86,9 @@ def test_after_a_restart_without_a_file_no_camera_gives_one_id_to_two_people():
         (moved,) = site.watch(early, {1: person(3)}, seconds=1, name="early")
         given = site.watch(late, {3: person(3), 4: person(4)}, seconds=1, name="late")
     assert given == [moved, moved + 1] and moved > 2 and site.hub.identifier.size == 2
-    assert [(e.person_id, e.merged_into) for e in early.take_events() if e.merged_into] == [(1, moved)]
+    assert [(e.person_id, e.merged_into) for e in early.take_events() if e.merged_into] == [
+        (1, moved)
+    ]
 
 
 def test_a_camera_that_does_not_fit_is_told_why():
@@ -92,9 +98,14 @@ def test_a_camera_that_does_not_fit_is_told_why():
     site.watch(twin, {}, seconds=1)
     assert "another camera is called 'a'" in twin.fault
     broken = site.camera()
-    assert site.watch(broken, {1: person(1) * np.nan}, name="b") == [None] and site.hub.identifier.size == 0
+    assert (
+        site.watch(broken, {1: person(1) * np.nan}, name="b") == [None]
+        and site.hub.identifier.size == 0
+    )
     other = site.camera(
-        descriptor=make_descriptor(Settings.load(None, {"appearance.model": "histogram", "match.rule": "mean"}))
+        descriptor=make_descriptor(
+            Settings.load(None, {"appearance.model": "histogram", "match.rule": "mean"})
+        )
     )
     site.watch(other, {}, name="c")
     assert "different appearance models" in other.fault

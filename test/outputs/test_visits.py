@@ -43,7 +43,10 @@ def test_every_sighting_is_in_one_visit_and_no_two_of_a_persons_visits_adjoin(pa
             sightings += [(who, time)] * len(people)
             visits += keeper.update(News(people), {track_id} if people else set(), time)
     visits += keeper.update(News(), set(), time) + keeper.close()
-    assert all(sum(v.person_id == who and v.entered <= t <= v.left for v in visits) == 1 for who, t in sightings)
+    assert all(
+        sum(v.person_id == who and v.entered <= t <= v.left for v in visits) == 1
+        for who, t in sightings
+    )
     for one in visits:
         assert all(
             b.entered - one.left > SAME_VISIT
@@ -55,15 +58,24 @@ def test_every_sighting_is_in_one_visit_and_no_two_of_a_persons_visits_adjoin(pa
 def test_the_log_follows_merges_even_of_visits_that_are_reported_late(tmp_path):
     log = VisitLog(tmp_path / "log.csv")
     log.add([visit(1), visit(2, entered=10), visit(3, entered=20)], [])
-    log.add([visit(2, entered=30)], [Event(EventType.MERGED, 2, "uuid-0002", "Ada", "", 1, "uuid-0001")])
+    log.add(
+        [visit(2, entered=30)], [Event(EventType.MERGED, 2, "uuid-0002", "Ada", "", 1, "uuid-0001")]
+    )
     found = rows(tmp_path / "log.csv")
-    assert [(row["person_id"], row["uuid"][-1]) for row in found] == [("1", "1"), ("1", "1"), ("3", "3"), ("1", "1")]
+    assert [(row["person_id"], row["uuid"][-1]) for row in found] == [
+        ("1", "1"),
+        ("1", "1"),
+        ("3", "3"),
+        ("1", "1"),
+    ]
     assert found[1]["returning"] == "yes" and (tmp_path / "log.csv").stat().st_mode & 0o077 == 0
     assert list(tmp_path.iterdir()) == [tmp_path / "log.csv"]
 
 
 @given(st.integers(0, 110))
-def test_a_log_that_is_cut_anywhere_in_its_last_row_keeps_the_others_and_goes_on(tmp_path_factory, lost):
+def test_a_log_that_is_cut_anywhere_in_its_last_row_keeps_the_others_and_goes_on(
+    tmp_path_factory, lost
+):
     path = tmp_path_factory.mktemp("log") / "log.csv"
     VisitLog(path).add([visit(1), visit(2)], [])
     content = path.read_bytes()
@@ -71,7 +83,9 @@ def test_a_log_that_is_cut_anywhere_in_its_last_row_keeps_the_others_and_goes_on
     path.write_bytes(content[: len(content) - lost])
     assert read_visits(path)[0] == ("uuid-0001", "door", NOON, NOON + 4)
     VisitLog(path).add([visit(3)], [])
-    assert [row["person_id"] for row in rows(path)] == (["1", "2", "3"] if lost <= 2 else ["1", "3"])
+    assert [row["person_id"] for row in rows(path)] == (
+        ["1", "2", "3"] if lost <= 2 else ["1", "3"]
+    )
 
 
 def test_a_name_stays_text_and_a_spreadsheets_copy_gives_the_same_figures(cli, tmp_path):
@@ -80,9 +94,16 @@ def test_a_name_stays_text_and_a_spreadsheets_copy_gives_the_same_figures(cli, t
     assert rows(path)[0]["camera"] == f"'{camera}"
     expected = cli("visits", path, "--json", "--from", camera, "--to", "exit")
     with (tmp_path / "saved.csv").open("w", encoding="utf-16", newline="") as file:
-        table = [list(rows(path)[0]), *([c.replace(".", ",") for c in row.values()] for row in rows(path)), []]
+        table = [
+            list(rows(path)[0]),
+            *([c.replace(".", ",") for c in row.values()] for row in rows(path)),
+            [],
+        ]
         csv.writer(file, delimiter=";").writerows(table)
-    assert cli("visits", tmp_path / "saved.csv", "--json", "--from", camera, "--to", "exit") == expected
+    assert (
+        cli("visits", tmp_path / "saved.csv", "--json", "--from", camera, "--to", "exit")
+        == expected
+    )
     assert json.loads(expected[1])["transit"]["median"] == 30
 
 
@@ -106,11 +127,22 @@ def test_the_figures(cli, tmp_path):
     path = tmp_path / "log.csv"
     ways = [(1, 0, 60), (2, 10, 90), (3, 20, 130), (1, 7200, 7300)]
     visits = [
-        visit(who, camera, when) for who, *times in ways for camera, when in zip(("in", "out"), times, strict=True)
+        visit(who, camera, when)
+        for who, *times in ways
+        for camera, when in zip(("in", "out"), times, strict=True)
     ]
     VisitLog(path).add([*visits, visit(4, "out", 7400, stay=10)], [])
-    found = json.loads(cli("visits", path, "--from", "in", "--to", "out", "--json", "--plot", tmp_path / "p.png")[1])
-    assert (found["visits"], found["visitors"], found["returns"], found["dwell"]["median"]) == (9, 4, 2, 4)
+    found = json.loads(
+        cli("visits", path, "--from", "in", "--to", "out", "--json", "--plot", tmp_path / "p.png")[
+            1
+        ]
+    )
+    assert (found["visits"], found["visitors"], found["returns"], found["dwell"]["median"]) == (
+        9,
+        4,
+        2,
+        4,
+    )
     assert [(hour["visits"], hour["dwell"]["mean"]) for hour in found["hours"]] == [(6, 4), (3, 6)]
     assert (found["transit"]["count"], found["transit"]["median"]) == (4, 90)
     assert cv2.imread(str(tmp_path / "p.png")).std() > 10
@@ -124,7 +156,9 @@ def test_the_figures(cli, tmp_path):
 def test_replay_takes_two_cameras_as_one_network(cli, tmp_path, one_bag):
     walks = clip("red")[::2] + clip("yellow")[::2]
     cameras = {
-        name: list(kinect_messages([replace(f, stamp=f.stamp + delay) for f in walks], prefix=f"/{name}"))
+        name: list(
+            kinect_messages([replace(f, stamp=f.stamp + delay) for f in walks], prefix=f"/{name}")
+        )
         for name, delay in (("entrance", 0), ("exit", 20))
     }
     if one_bag:
@@ -143,10 +177,15 @@ def test_replay_takes_two_cameras_as_one_network(cli, tmp_path, one_bag):
         tmp_path / "out",
     ]
     status, out, _ = cli("replay", *inputs, *options, "--set", "gallery.expiry=25")
-    assert status == 0 and "2 people in 64 frames" in out and (tmp_path / "m.exit.txt").stat().st_size
+    assert (
+        status == 0 and "2 people in 64 frames" in out and (tmp_path / "m.exit.txt").stat().st_size
+    )
     assert [(row["person_id"], row["camera"], row["returning"]) for row in rows(log)] == [
-        ("1", "entrance", "no"), ("2", "entrance", "no"), ("1", "exit", "yes"), ("2", "exit", "yes"),
-    ]  # fmt: skip
+        ("1", "entrance", "no"),
+        ("2", "entrance", "no"),
+        ("1", "exit", "yes"),
+        ("2", "exit", "yes"),
+    ]
     found = json.loads(cli("visits", log, "--from", "entrance", "--to", "exit", "--json")[1])
     assert found["transit"]["median"] == pytest.approx(20, abs=0.3)
 

@@ -23,7 +23,9 @@ def dressed(top, legs):
 
 
 def test_equation_6_bhattacharyya():
-    distances = bhattacharyya(np.array([[2, 2, 0]]), np.array([[1, 1, 0], [0, 0, 7], [9, 0, 0], [0, 0, 0]]))
+    distances = bhattacharyya(
+        np.array([[2, 2, 0]]), np.array([[1, 1, 0], [0, 0, 7], [9, 0, 0], [0, 0, 0]])
+    )
     assert distances[0] == pytest.approx([0, 1, (1 - 0.5**0.5) ** 0.5, 1])
 
 
@@ -40,12 +42,16 @@ def test_body_histograms_take_the_masked_upper_and_lower_body():
 
 
 def test_equation_4_mean_histogram():
-    assert BodyHistograms("hs").mean(Views.whole(np.array([[1, 0, 3], [0, 1, 4]]))).flat().tolist() == [[0.5, 0.5, 3.5]]
+    assert BodyHistograms("hs").mean(
+        Views.whole(np.array([[1, 0, 3], [0, 1, 4]]))
+    ).flat().tolist() == [[0.5, 0.5, 3.5]]
 
 
 def test_grey_world():
     image = dressed((100, 50, 20), (100, 50, 20))
-    assert (grey_world(image) == 110).all() and grey_world(image, np.array([110, 55, 220]))[0, 0].tolist() == [
+    assert (grey_world(image) == 110).all() and grey_world(image, np.array([110, 55, 220]))[
+        0, 0
+    ].tolist() == [
         100,
         100,
         10,
@@ -53,8 +59,13 @@ def test_grey_world():
 
 
 def test_equation_1_regional_similarity():
-    a, b = np.array([[[1, 0], [1, 0], [0, 1], [0, 1]]]), np.array([[[1, 0], [1, 0], [1, 0], [1, 0]]])
-    assert intra(a)[0] == pytest.approx([0.5, 0, 0, 0, 0, 0.5]) and inter(a, b)[0, 0] == pytest.approx([0.5, 0.5, 0, 0])
+    a, b = (
+        np.array([[[1, 0], [1, 0], [0, 1], [0, 1]]]),
+        np.array([[[1, 0], [1, 0], [1, 0], [1, 0]]]),
+    )
+    assert intra(a)[0] == pytest.approx([0.5, 0, 0, 0, 0, 0.5]) and inter(a, b)[
+        0, 0
+    ] == pytest.approx([0.5, 0.5, 0, 0])
     # The inter vector's deviation is 1/4; the intra difference is 1/3 twice and -1/6 four times.
     assert regional_distance(a, b)[0, 0] == pytest.approx(0.5 / 4 + 0.5 * (1 / 18) ** 0.5)
     assert regional_distance(a, a)[0, 0] == 0
@@ -70,21 +81,28 @@ def test_a_spatiogram_tells_where_colours_are():
 
 def test_cooccurrence_of_a_small_image():
     image = np.array([[0, 255], [0, 255]], np.uint8)[..., None].repeat(3, 2)
-    assert texture.cooccurrence(image, np.ones((2, 2), bool), 2) == pytest.approx([1 / 6, 1 / 3, 1 / 3, 1 / 6])
+    assert texture.cooccurrence(image, np.ones((2, 2), bool), 2) == pytest.approx(
+        [1 / 6, 1 / 3, 1 / 3, 1 / 6]
+    )
 
 
 def test_filter_banks_see_stripes_and_not_plain_cloth():
     assert texture.schmid_kernel(2, 1)[15, 17] == pytest.approx(-np.exp(-0.5))
     stripes = dressed(0, 0) + np.uint8(200) * (np.arange(128) % 8 < 4)[:, None, None]
     for bank in ("gabor", "schmid"):
-        plain, striped = (texture.filter_histograms(i, ALL, bank, 8).reshape(-1, 8) for i in (dressed(90, 90), stripes))
+        plain, striped = (
+            texture.filter_histograms(i, ALL, bank, 8).reshape(-1, 8)
+            for i in (dressed(90, 90), stripes)
+        )
         assert plain[:, 0].sum() == pytest.approx(1) and striped[:, 0].sum() < 0.6
 
 
 def test_moments_of_a_plain_shape():
     assert shape.zernike_moments(dressed(255, 255), ALL) == pytest.approx([1] + [0] * 24, abs=0.03)
     # For a filled rectangle the first Hu moment is (w² + h²) / 12wh.
-    assert shape.hu_moments(dressed(255, 255), ALL)[0] == pytest.approx((48**2 + 128**2) / (12 * 48 * 128), rel=1e-3)
+    assert shape.hu_moments(dressed(255, 255), ALL)[0] == pytest.approx(
+        (48**2 + 128**2) / (12 * 48 * 128), rel=1e-3
+    )
 
 
 def test_hog_of_a_horizontal_edge_is_vertical():
@@ -95,7 +113,8 @@ def test_hog_of_a_horizontal_edge_is_vertical():
 def test_every_distance_is_symmetric_bounded_and_zero_for_identical_images(name, seed):
     rng = np.random.default_rng(seed)
     crops = [
-        Crop(dressed(*rng.integers(0, 200, (2, 3))) + rng.integers(0, 50, (128, 48, 3), np.uint8)) for _ in range(3)
+        Crop(dressed(*rng.integers(0, 200, (2, 3))) + rng.integers(0, 50, (128, 48, 3), np.uint8))
+        for _ in range(3)
     ]
     rows = FEATURES[name].of(prepared(crops))
     distances = FEATURES[name].distance(rows, rows)

@@ -16,7 +16,13 @@ X, Y, Z = np.eye(3)
 
 def settings(rule):
     return Settings.load(
-        None, {"appearance.model": "histogram", "match.rule": rule, "match.accept": 0.8, "match.reject": 0.5}
+        None,
+        {
+            "appearance.model": "histogram",
+            "match.rule": rule,
+            "match.accept": 0.8,
+            "match.reject": 0.5,
+        },
     )
 
 
@@ -50,12 +56,18 @@ def test_height_prunes_before_colour_is_compared():
 
 def test_equations_11_and_12_and_thresholds_that_cross():
     assert paper_thresholds(np.array([0.1, 0.3]), np.array([0.7, 0.9])) == pytest.approx((0.3, 0.6))
-    assert paper_thresholds(np.array([0.1, 0.3]), np.array([0.2, 0.6])) == pytest.approx((0.15, 0.15))
+    assert paper_thresholds(np.array([0.1, 0.3]), np.array([0.2, 0.6])) == pytest.approx(
+        (0.15, 0.15)
+    )
 
 
 def test_equations_9_and_10_and_the_height_threshold():
     people = [example(X, height=h, person="a") for h in (1.6, 1.62)] + [
         example(Y, height=h, person="b") for h in (1.8, 1.82)
     ]
-    learnt = learn_thresholds(people, Pairs.by_person(people), BodyHistograms("hs"), settings("mean"))
-    assert learnt == pytest.approx({"match.accept": 1, "match.reject": 0, "match.height_tolerance": 0.2})
+    learnt = learn_thresholds(
+        people, Pairs.by_person(people), BodyHistograms("hs"), settings("mean")
+    )
+    assert learnt == pytest.approx(
+        {"match.accept": 1, "match.reject": 0, "match.height_tolerance": 0.2}
+    )

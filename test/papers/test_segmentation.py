@@ -20,7 +20,14 @@ BOX = np.array([100.0, 40, 160, 160])
 
 
 def scene_of(depth):
-    return Scene(Frame(0, np.zeros((192, 256, 3), np.uint8), depth.astype(np.uint16), Intrinsics(200, 200, 128, 96)))
+    return Scene(
+        Frame(
+            0,
+            np.zeros((192, 256, 3), np.uint8),
+            depth.astype(np.uint16),
+            Intrinsics(200, 200, 128, 96),
+        )
+    )
 
 
 def test_equation_1_seed_points():
@@ -33,7 +40,10 @@ def test_equations_2_and_3_floor():
     x, y = np.random.default_rng(0).uniform(0, 10, (2, 20))
     floor = fit_floor(x, y, 1 + 2 * x + 3 * x**2 + 4 * y + 5 * y**2 + 6 * x * y)
     assert floor == pytest.approx([1, 2, 3, 4, 5, 6])
-    assert on_floor(floor, np.ones(2), np.ones(2), np.array([21.05, 21.15]), 0.1).tolist() == [True, False]
+    assert on_floor(floor, np.ones(2), np.ones(2), np.array([21.05, 21.15]), 0.1).tolist() == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(("agreeing", "stable"), [(3, False), (4, True)])
@@ -44,7 +54,9 @@ def test_a_person_is_stable_when_four_seeds_agree(agreeing, stable):
     assert bool(FloodFill([], 0.1)(scene_of(depth), None, BOX, np.nan, [])) == stable
 
 
-@pytest.mark.parametrize("points", [[], [x for u in (60, 320, 580) for v in (330, 400, 440) for x in (u, v)]])
+@pytest.mark.parametrize(
+    "points", [[], [x for u in (60, 320, 580) for v in (330, 400, 440) for x in (u, v)]]
+)
 def test_the_fill_does_not_spill_onto_the_floor(points):
     fill, scene = FloodFill(points, 0.15), Scene(clip("red")[16])
     box = np.array([190, 70, 400, 410]) * scene.scale

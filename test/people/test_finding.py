@@ -19,7 +19,9 @@ def test_one_person_who_turns_and_returns_twenty_times_has_one_id(rate):
     stage, rng, headings = Stage(), np.random.default_rng(0), fixture("turning")[:12]
     for _ in range(20):
         arc = rng.integers(12) + rng.choice([-1, 1]) * np.arange(rng.integers(4, 9))
-        assert stage.play([headings[k % 12] for k in arc for _ in range(1 + rate // 4)], rate) == [1]
+        assert stage.play([headings[k % 12] for k in arc for _ in range(1 + rate // 4)], rate) == [
+            1
+        ]
         stage.pause(5)
     assert stage.pipeline.identifier.size == 1
 
@@ -38,7 +40,9 @@ def test_a_thing_at_rest_needs_a_higher_score_than_someone_who_moves():
     def ids(frames):
         stage = Stage()
         detect = stage.pipeline._detect
-        stage.pipeline._detect = lambda *given: [replace(found, score=0.54) for found in detect(*given)[:1]]
+        stage.pipeline._detect = lambda *given: [
+            replace(found, score=0.54) for found in detect(*given)[:1]
+        ]
         return stage.play(frames)
 
     assert (ids([clip("red")[16]] * 40), ids(clip("red"))) == ([], [1])
@@ -57,7 +61,9 @@ def test_a_raised_arm_is_not_height(sees_pose):
     stage = Stage()
     if not sees_pose:  # as with a plugged-in detector
         detect = stage.pipeline._detect
-        stage.pipeline._detect = lambda *given: [replace(found, upright=1.0) for found in detect(*given)]
+        stage.pipeline._detect = lambda *given: [
+            replace(found, upright=1.0) for found in detect(*given)
+        ]
     assert stage.play(fixture("turning")[12:] * 8) == [1]
     assert np.isnan([person.height for person in stage.people]).all()
     stage.play(fixture("turning")[:12])
@@ -67,7 +73,9 @@ def test_a_raised_arm_is_not_height(sees_pose):
 def test_someone_a_tenth_of_the_image_tall_is_found_and_named():
     def far(frame):
         color = cv2.resize(frame.color, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        return Frame(frame.stamp, cv2.copyMakeBorder(color, 300, 300, 400, 400, cv2.BORDER_REPLICATE))
+        return Frame(
+            frame.stamp, cv2.copyMakeBorder(color, 300, 300, 400, 400, cv2.BORDER_REPLICATE)
+        )
 
     stage = Stage()
     assert stage.play(map(far, clip("red"))) == [1]

@@ -17,28 +17,45 @@ from test.scenes import clip
 
 
 def read(path, **camera):
-    return list(open_recording(path, Settings.load(None, {f"camera.{k}": v for k, v in camera.items()}).camera))
+    return list(
+        open_recording(
+            path, Settings.load(None, {f"camera.{k}": v for k, v in camera.items()}).camera
+        )
+    )
 
 
 @pytest.mark.parametrize(
-    ("kind", "bare"), [("mcap", ""), ("mcap", "*.mcap"), ("sqlite3", ""), ("sqlite3", "*.db3"), ("ros1", "")]
+    ("kind", "bare"),
+    [("mcap", ""), ("mcap", "*.mcap"), ("sqlite3", ""), ("sqlite3", "*.db3"), ("ros1", "")],
 )
 def test_every_kind_of_bag_gives_the_same_frames(tmp_path, kind, bare):
     frames, ros1 = clip("red")[:4], kind == "ros1"
     path = write_bag(
-        tmp_path / ("a.bag" if ros1 else "a"), kinect_messages(frames, ROS1 if ros1 else ROS2, "/odd/name"), kind
+        tmp_path / ("a.bag" if ros1 else "a"),
+        kinect_messages(frames, ROS1 if ros1 else ROS2, "/odd/name"),
+        kind,
     )
     captures = read(next(path.glob(bare)) if bare else path)
     assert [capture.number for capture in captures] == [1, 2, 3, 4]
     for capture, frame in zip(captures, frames, strict=True):
-        assert np.array_equal(capture.frame.color, frame.color) and np.array_equal(capture.frame.depth, frame.depth)
-        assert (capture.frame.stamp, capture.frame.depth_intrinsics) == (frame.stamp, frame.depth_intrinsics)
+        assert np.array_equal(capture.frame.color, frame.color) and np.array_equal(
+            capture.frame.depth, frame.depth
+        )
+        assert (capture.frame.stamp, capture.frame.depth_intrinsics) == (
+            frame.stamp,
+            frame.depth_intrinsics,
+        )
 
 
 def test_one_of_two_cameras_is_read_with_its_own_depth(tmp_path):
-    both = [*kinect_messages(clip("red")[:2], prefix="/left"), *kinect_messages(clip("yellow")[10:12], prefix="/right")]
+    both = [
+        *kinect_messages(clip("red")[:2], prefix="/left"),
+        *kinect_messages(clip("yellow")[10:12], prefix="/right"),
+    ]
     path = write_bag(tmp_path / "a", both)
-    assert np.array_equal(read(path, color_topic="/right/image_raw")[0].frame.depth, clip("yellow")[10].depth)
+    assert np.array_equal(
+        read(path, color_topic="/right/image_raw")[0].frame.depth, clip("yellow")[10].depth
+    )
     assert read(path, depth_topic="none")[0].frame.depth is None
     with pytest.raises(InputError, match=r"no images on /middle.*/left/image_raw"):
         read(path, color_topic="/middle")
@@ -55,7 +72,9 @@ def test_a_bag_cut_short_gives_everything_up_to_the_cut(tmp_path, caplog, zstd):
 
 
 @pytest.mark.parametrize("kind", ["sqlite3", "ros1"])
-def test_other_bags_that_are_cut_short_are_read_up_to_the_cut_and_left_as_they_are(tmp_path, caplog, kind):
+def test_other_bags_that_are_cut_short_are_read_up_to_the_cut_and_left_as_they_are(
+    tmp_path, caplog, kind
+):
     store, name = (ROS1, "a.bag") if kind == "ros1" else (ROS2, "a")
     path = write_bag(tmp_path / name, kinect_messages(clip("red")[:6], store), kind)
     file = path if path.is_file() else next(path.glob("*.db3"))
@@ -68,7 +87,9 @@ def test_other_bags_that_are_cut_short_are_read_up_to_the_cut_and_left_as_they_a
 
 @pytest.mark.parametrize("kind", ["mcap", "sqlite3"])
 def test_odd_paths_empty_last_files_and_packing_without_metadata(tmp_path, kind):
-    path = write_bag(tmp_path / "a", kinect_messages(clip("red")[:3]), kind).rename(tmp_path / "run #2 at 50%41?")
+    path = write_bag(tmp_path / "a", kinect_messages(clip("red")[:3]), kind).rename(
+        tmp_path / "run #2 at 50%41?"
+    )
     (file,) = (each for each in path.iterdir() if each.suffix != ".yaml")
     file.with_stem("a_1").touch()
     assert len(read(path)) == 3
@@ -85,13 +106,21 @@ def test_a_realsense_viewer_bag(tmp_path, unit):
     messages = [
         (f"{color}/tf/0", 1, transform(beside(-0.025), ROS1)),
         (f"{color}/info/camera_info", 1, info(frames[0].intrinsics, frames[0].color, "", ROS1)),
-        (f"{depth}/info/camera_info", 1, info(frames[0].depth_intrinsics, frames[0].depth, "", ROS1)),
+        (
+            f"{depth}/info/camera_info",
+            1,
+            info(frames[0].depth_intrinsics, frames[0].depth, "", ROS1),
+        ),
     ]
     for frame in frames:
         values = frame.depth * np.uint16(4 if unit else 1)
         messages += [
             (f"{depth}/image/data", frame.stamp, image(values, "mono16", frame.stamp, "0", ROS1)),
-            (f"{color}/image/data", frame.stamp, image(frame.color, "rgb8", frame.stamp, "0", ROS1)),
+            (
+                f"{color}/image/data",
+                frame.stamp,
+                image(frame.color, "rgb8", frame.stamp, "0", ROS1),
+            ),
         ]
     tail = struct.pack("<f", unit) if unit else b""
     frame = read(write_bag(tmp_path / "viewer.bag", messages, "ros1", after_images=tail))[2].frame
@@ -112,7 +141,12 @@ def test_a_tum_folder_pairs_by_time_and_skips_a_bad_frame(tmp_path):
     (folder / "depth.txt").write_text("\ufeff" + "\r\n".join([*lines[:0:-1], ""]))
     (folder / "2.jpg").write_bytes(b"")
     captures = read(folder)
-    assert [(c.number, c.frame.depth is not None) for c in captures] == [(1, False), (2, True), (4, True), (5, True)]
+    assert [(c.number, c.frame.depth is not None) for c in captures] == [
+        (1, False),
+        (2, True),
+        (4, True),
+        (5, True),
+    ]
     assert np.array_equal(captures[2].frame.depth * 5, cv2.imread(str(folder / "3.png"), -1))
 
 
@@ -122,17 +156,23 @@ def test_a_video_is_colour_only(tmp_path):
         video.write(frame.color[..., ::-1].copy())
     video.release()
     captures = read(tmp_path / "v.avi")
-    assert [c.frame.stamp for c in captures] == pytest.approx([0, 0.125, 0.25]) and captures[0].frame.depth is None
+    assert [c.frame.stamp for c in captures] == pytest.approx([0, 0.125, 0.25]) and captures[
+        0
+    ].frame.depth is None
     assert np.abs(captures[0].frame.color.astype(int) - clip("red")[14].color).mean() < 4
 
 
-@pytest.mark.parametrize(("scale", "offset", "unit"), [(1e3, 0, 5), (1e9, 0, 5), (1, 5000, 5), (1, 0, 1)])
+@pytest.mark.parametrize(
+    ("scale", "offset", "unit"), [(1e3, 0, 5), (1e9, 0, 5), (1, 5000, 5), (1, 0, 1)]
+)
 def test_a_tum_folder_in_other_units_or_on_two_clocks(tmp_path, caplog, scale, offset, unit):
     folder = write_tum(tmp_path / "tum", clip("red")[10:15])
     expected = read(folder)
     for name, shift in (("rgb.txt", 0), ("depth.txt", offset)):
         rows = [line.split() for line in (folder / name).read_text().splitlines() if line[0] != "#"]
-        (folder / name).write_text("".join(f"{(float(t) + shift) * scale:.3f} {n}\n" for t, n in rows))
+        (folder / name).write_text(
+            "".join(f"{(float(t) + shift) * scale:.3f} {n}\n" for t, n in rows)
+        )
     for path in folder.glob("*.png"):
         cv2.imwrite(str(path), cv2.imread(str(path), -1) // 5 * unit)
     for capture, right in zip(read(folder), expected, strict=True):

@@ -18,6 +18,9 @@ def robot(request, monkeypatch, tmp_path):
     monkeypatch.setenv("ROS_DOMAIN_ID", str(20 + 20 * (WORKER % 4) + next(DOMAINS) % 20))
     # As kinect.launch.py gives the driver. The demo's test runs without it.
     if request.node.name != "test_the_demo":
-        monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", str(ROOT / "config/fastdds_large_images_localhost.xml"))
+        monkeypatch.setenv(
+            "FASTRTPS_DEFAULT_PROFILES_FILE",
+            str(ROOT / "config/fastdds_large_images_localhost.xml"),
+        )
     with Robot(tmp_path) as robot:
         yield robot

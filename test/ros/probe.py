@@ -7,6 +7,9 @@ from reid_ros.msg import PersonIdentityArray
 rclpy.init()
 node = rclpy.create_node("probe")
 node.create_subscription(
-    PersonIdentityArray, "reid/people", lambda m: print([p.person_id for p in m.people], flush=True), 10
+    PersonIdentityArray,
+    "reid/people",
+    lambda m: print([p.person_id for p in m.people], flush=True),
+    10,
 )
 rclpy.spin(node)

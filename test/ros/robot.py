@@ -1,4 +1,7 @@
-"""The rest of a robot: starts real nodes as processes, plays a camera to them, and listens over DDS."""
+"""The rest of a robot.
+
+Starts real nodes as processes, plays a camera to them, and listens over DDS.
+"""
 
 import os
 import signal
@@ -23,7 +26,10 @@ PATIENCE = float(os.environ.get("REID_ROS_PATIENCE", 40))  # seconds
 class Robot(ExitStack):
     def __init__(self, folder):
         super().__init__()
-        self.node, self.executor = self.enter_context(command_node("robot")), SingleThreadedExecutor()
+        self.node, self.executor = (
+            self.enter_context(command_node("robot")),
+            SingleThreadedExecutor(),
+        )
         self.executor.add_node(self.node)
         self.heard, self.publishers, self.log = defaultdict(list), {}, folder / "log"
         self.time, self.driver, self.namespace, self.qos = 1000.0, "kinect_ros2", "", 10
@@ -31,10 +37,14 @@ class Robot(ExitStack):
         self.listen(DiagnosticArray, "/diagnostics", "diagnostics")
 
     def listen(self, kind, topic, key):
-        self.node.create_subscription(kind, topic, lambda message: self.heard[key].append(message), 100)
+        self.node.create_subscription(
+            kind, topic, lambda message: self.heard[key].append(message), 100
+        )
 
     def run(self, *command):
-        process = subprocess.Popen(command, stdout=self.enter_context(self.log.open("a")), stderr=subprocess.STDOUT)
+        process = subprocess.Popen(
+            command, stdout=self.enter_context(self.log.open("a")), stderr=subprocess.STDOUT
+        )
         self.callback(process.wait)
         self.callback(process.kill)
         self.callback(self.interrupt, process)
@@ -47,16 +57,28 @@ class Robot(ExitStack):
 
     def start(self, *arguments, **parameters):
         """Parameters are written with __ for the dot."""
-        for kind, name in ((PersonIdentityArray, "people"), (PersonIdentity, "identity"), (IdentityEvent, "events")):
+        for kind, name in (
+            (PersonIdentityArray, "people"),
+            (PersonIdentity, "identity"),
+            (IdentityEvent, "events"),
+        ):
             if not self.node.count_subscribers(f"{self.namespace}/reid/{name}"):
                 self.listen(kind, f"{self.namespace}/reid/{name}", name)
-        options = [word for key, value in parameters.items() for word in ("-p", f"{key.replace('__', '.')}:={value}")]
-        return self.run("reid_node", "--ros-args", "-r", f"__ns:={self.namespace or '/'}", *options, *arguments)
+        options = [
+            word
+            for key, value in parameters.items()
+            for word in ("-p", f"{key.replace('__', '.')}:={value}")
+        ]
+        return self.run(
+            "reid_node", "--ros-args", "-r", f"__ns:={self.namespace or '/'}", *options, *arguments
+        )
 
     def until(self, condition, meanwhile=None, seconds=PATIENCE):
         deadline, due = time.monotonic() + seconds, 0
         while not (result := condition()):
-            assert time.monotonic() < deadline, f"gave up waiting; the nodes said:\n{self.log.read_text()}"
+            assert time.monotonic() < deadline, (
+                f"gave up waiting; the nodes said:\n{self.log.read_text()}"
+            )
             if meanwhile and time.monotonic() > due:
                 meanwhile()
                 due = time.monotonic() + 1 / RATE
@@ -69,7 +91,9 @@ class Robot(ExitStack):
 
     def send(self, frame):
         self.time += 1 / RATE
-        for topic, message in self.change(as_published(replace(frame, stamp=self.time), DRIVERS[self.driver])):
+        for topic, message in self.change(
+            as_published(replace(frame, stamp=self.time), DRIVERS[self.driver])
+        ):
             if topic not in self.publishers:
                 self.publishers[topic] = self.node.create_publisher(
                     type(message), f"{self.namespace}/{topic}", self.qos
@@ -83,7 +107,9 @@ class Robot(ExitStack):
     def connect(self):
         """Shows the empty room until the node answers steadily."""
         count = len(self.heard["people"])
-        self.until(lambda: len(self.heard["people"]) >= count + 5, lambda: self.send(clip("empty")[0]))
+        self.until(
+            lambda: len(self.heard["people"]) >= count + 5, lambda: self.send(clip("empty")[0])
+        )
         self.wait(0.1)
 
     def play(self, frames):
@@ -93,8 +119,16 @@ class Robot(ExitStack):
             count, patience = len(self.heard["people"]), time.monotonic() + 0.5
             self.send(frame)
             self.wait(0.03)
-            self.until(lambda count=count, end=patience: len(self.heard["people"]) > count or time.monotonic() > end)
-        ids = [person.person_id for message in self.heard["people"][start:] for person in message.people]
+            self.until(
+                lambda count=count, end=patience: (
+                    len(self.heard["people"]) > count or time.monotonic() > end
+                )
+            )
+        ids = [
+            person.person_id
+            for message in self.heard["people"][start:]
+            for person in message.people
+        ]
         return list(dict.fromkeys(filter(None, ids)))
 
     def call(self, kind, service, **fields):
@@ -109,6 +143,8 @@ class Robot(ExitStack):
     def diagnosis(self, words, meanwhile=None):
         self.heard["diagnostics"].clear()
         return self.until(
-            lambda: next((s for m in self.heard["diagnostics"] for s in m.status if words in s.message), None),
+            lambda: next(
+                (s for m in self.heard["diagnostics"] for s in m.status if words in s.message), None
+            ),
             meanwhile,
         )

@@ -1,4 +1,4 @@
-"""Random lifecycle transitions, services and parameters, sent to the real node while frames flow."""
+"""Random transitions, services and parameters, sent to the real node while frames flow."""
 
 import random
 from itertools import cycle
@@ -36,7 +36,10 @@ VALUES = [
     "/no/x",
 ]
 TRANSITIONS = [Transition(id=k) for k in (0, 1, 1, 2, 3, 3, 3, 4, 8, 10, 31, 255)]
-TRANSITIONS += [Transition(label=label) for label in ("configure", "activate", "cleanup", "transition_success", "?")]
+TRANSITIONS += [
+    Transition(label=label)
+    for label in ("configure", "activate", "cleanup", "transition_success", "?")
+]
 
 
 def test_the_node_never_dies_and_each_refusal_says_why(robot, tmp_path, monkeypatch):
@@ -49,7 +52,8 @@ def test_the_node_never_dies_and_each_refusal_says_why(robot, tmp_path, monkeypa
         if name not in clients:
             clients[name] = robot.node.create_client(kind, f"/reid/{name}")
         robot.until(clients[name].service_is_ready)
-        # A reply can be lost while a service that has just been made is still discovering its client.
+        # A reply can be lost while a service that has just been made is still discovering its
+        # client.
         for _ in range(20):
             future = clients[name].call_async(kind.Request(**fields))
             robot.executor.spin_until_future_complete(future, 2)
@@ -60,7 +64,9 @@ def test_the_node_never_dies_and_each_refusal_says_why(robot, tmp_path, monkeypa
 
     def set_value(key, value):
         (result,) = call(
-            SetParameters, "set_parameters", parameters=[Parameter(key, value=value).to_parameter_msg()]
+            SetParameters,
+            "set_parameters",
+            parameters=[Parameter(key, value=value).to_parameter_msg()],
         ).results
         assert result.successful or result.reason
 
@@ -82,14 +88,28 @@ def test_the_node_never_dies_and_each_refusal_says_why(robot, tmp_path, monkeypa
                 call(ChangeState, "change_state", transition=Transition(label="configure"))
                 set_value(key, SPECS[key].default)
         elif state != "unconfigured":
-            kind, name, fields = rng.choice([
-                (NamePerson, "name_person", {"person_id": somebody(), "name": rng.choice(["Ada", "x" * 999])}),
-                (KeepPerson, "keep_person", {"person_id": somebody(), "keep": rng.random() < 0.5}),
-                (MergePeople, "merge_people", {"person_id": somebody(), "merged_into": somebody()}),
-                (ForgetPerson, "forget_person", {"person_id": somebody()}),
-                (SetBool, "pause_enrolment", {"data": rng.random() < 0.2}),
-                (Trigger, "forget_everyone", {}),
-            ])  # fmt: skip
+            kind, name, fields = rng.choice(
+                [
+                    (
+                        NamePerson,
+                        "name_person",
+                        {"person_id": somebody(), "name": rng.choice(["Ada", "x" * 999])},
+                    ),
+                    (
+                        KeepPerson,
+                        "keep_person",
+                        {"person_id": somebody(), "keep": rng.random() < 0.5},
+                    ),
+                    (
+                        MergePeople,
+                        "merge_people",
+                        {"person_id": somebody(), "merged_into": somebody()},
+                    ),
+                    (ForgetPerson, "forget_person", {"person_id": somebody()}),
+                    (SetBool, "pause_enrolment", {"data": rng.random() < 0.2}),
+                    (Trigger, "forget_everyone", {}),
+                ]
+            )
             reply = call(kind, name, **fields)
             assert reply.success or reply.message
     assert call(ChangeState, "change_state", transition=Transition(label="shutdown")).success
@@ -106,8 +126,15 @@ def test_a_name_leaves_kept_alone_and_the_node_shows_its_files_expiry(robot, tmp
     assert robot.call(NamePerson, "/reid/name_person", person_id=1, name="Ada").success
     robot.interrupt(node)
     robot.start("-r", "__node:=again", gallery__path=tmp_path / "people.db")
-    assert [(p.name, p.kept) for p in robot.call(ListPeople, "/again/list_people").people] == [("Ada", True)]
-    assert robot.call(GetParameters, "/again/get_parameters", names=["gallery.expiry"]).values[0].double_value == 86_400
+    assert [(p.name, p.kept) for p in robot.call(ListPeople, "/again/list_people").people] == [
+        ("Ada", True)
+    ]
+    assert (
+        robot.call(GetParameters, "/again/get_parameters", names=["gallery.expiry"])
+        .values[0]
+        .double_value
+        == 86_400
+    )
     assert robot.call(KeepPerson, "/again/keep_person", person_id=1, keep=False).success
     assert not robot.call(ListPeople, "/again/list_people").people[0].kept
 

@@ -27,7 +27,9 @@ GAP = clip("empty") * 14
 
 def set_parameter(robot, name, value):
     return robot.call(
-        SetParameters, "/reid/set_parameters", parameters=[Parameter(name, value=value).to_parameter_msg()]
+        SetParameters,
+        "/reid/set_parameters",
+        parameters=[Parameter(name, value=value).to_parameter_msg()],
     ).results[0]
 
 
@@ -48,21 +50,35 @@ def test_a_stock_kinect_a_return_a_stranger_and_an_expiry(robot):
     assert robot.play(clip("yellow") + GAP) == [2]
     assert robot.play(clip("red") + GAP) == [1]
     assert set_parameter(robot, "gallery.expiry", 3).successful
-    robot.until(lambda: sorted(events(robot, IdentityEvent.EXPIRED)) == [1, 2])  # with no frames arriving
+    # With no frames arriving.
+    robot.until(lambda: sorted(events(robot, IdentityEvent.EXPIRED)) == [1, 2])
     assert robot.play(clip("red")[:20]) == [3]
 
     new, back = PersonIdentity.NEW, PersonIdentity.REIDENTIFIED
-    assert [(m.status, m.person_id) for m in robot.heard["identity"]] == [(new, 1), (new, 2), (back, 1), (new, 3)]
+    assert [(m.status, m.person_id) for m in robot.heard["identity"]] == [
+        (new, 1),
+        (new, 2),
+        (back, 1),
+        (new, 3),
+    ]
     assert events(robot, IdentityEvent.LEFT) == [1, 2, 1]
     (last,) = robot.heard["people"][-1].people
-    assert (last.header.frame_id, seconds(last.header.stamp), last.camera) == ("kinect_rgb", robot.time, "camera")
-    assert (last.position.z, last.height) == pytest.approx((3.0, 1.83), abs=0.1) and 300 < last.roi.height < 350
+    assert (last.header.frame_id, seconds(last.header.stamp), last.camera) == (
+        "kinect_rgb",
+        robot.time,
+        "camera",
+    )
+    assert (last.position.z, last.height) == pytest.approx(
+        (3.0, 1.83), abs=0.1
+    ) and 300 < last.roi.height < 350
     assert robot.interrupt(node) == 0 and "Traceback" not in robot.log.read_text()
 
 
 def test_parameters_are_described_and_bad_values_are_refused(robot):
     robot.start()
-    (described,) = robot.call(DescribeParameters, "/reid/describe_parameters", names=["match.accept"]).descriptors
+    (described,) = robot.call(
+        DescribeParameters, "/reid/describe_parameters", names=["match.accept"]
+    ).descriptors
     assert described.description and described.floating_point_range[0].to_value == 1
     for name, value, reason in [
         ("match.accept", 1.5, "range"),
@@ -76,10 +92,15 @@ def test_parameters_are_described_and_bad_values_are_refused(robot):
 
 @pytest.mark.parametrize(
     ("setting", "cause"),
-    [("gallery.expiery:=3", "did you mean"), ("detector.model:=/no/such.onnx", "no such model file")],
+    [
+        ("gallery.expiery:=3", "did you mean"),
+        ("detector.model:=/no/such.onnx", "no such model file"),
+    ],
 )
 def test_a_bad_setting_stops_the_node_with_one_line(setting, cause):
-    done = subprocess.run(["reid_node", "--ros-args", "-p", setting], capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        ["reid_node", "--ros-args", "-p", setting], capture_output=True, text=True, timeout=60
+    )
     assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
 
 
@@ -107,19 +128,25 @@ def test_services_the_debug_image_and_markers_with_a_stored_gallery(robot, tmp_p
     robot.connect()
     assert robot.call(SetBool, "/again/pause_enrolment", data=True).success
     assert robot.play(clip("crossing")[::2] + GAP + clip("red")[:20]) == [1]
-    robot.until(lambda: any(marker.text == f"#1 {name}" for m in robot.heard["markers"] for marker in m.markers))
+    robot.until(
+        lambda: any(
+            marker.text == f"#1 {name}" for m in robot.heard["markers"] for marker in m.markers
+        )
+    )
     assert (robot.heard["image"][-1].width, robot.heard["image"][-1].encoding) == (640, "rgb8")
     assert robot.call(MergePeople, "/again/merge_people", person_id=1, merged_into=2).success
-    assert [(p.person_id, p.name, p.kept) for p in robot.call(ListPeople, "/again/list_people").people] == [
-        (2, name, True)
-    ]
+    assert [
+        (p.person_id, p.name, p.kept) for p in robot.call(ListPeople, "/again/list_people").people
+    ] == [(2, name, True)]
     assert robot.call(Trigger, "/again/forget_everyone").success
     assert name.encode() not in (tmp_path / "people.db").read_bytes()
 
 
 def test_the_lifecycle_can_be_managed(robot):
     def change(transition):
-        return robot.call(ChangeState, "/reid/change_state", transition=Transition(id=transition)).success
+        return robot.call(
+            ChangeState, "/reid/change_state", transition=Transition(id=transition)
+        ).success
 
     robot.start(autostart="false")
     robot.diagnosis("not active", lambda: robot.send(clip("empty")[0]))

@@ -8,7 +8,10 @@ from reid_ros.settings.site import read_site
 from test.scenes import ROOT
 
 PLAIN = "gallery:\n  expiry: 300.0\ncamera:\n  name: café\n"
-WRAPPED = "  ros__parameters:\n    use_sim_time: true\n    gallery.expiry: 300\n    camera: {name: café}\n"
+WRAPPED = (
+    "  ros__parameters:\n    use_sim_time: true\n    gallery.expiry: 300\n    camera: "
+    "{name: café}\n"
+)
 ALIASES = "a0: &a0 {x: ~}\n" + "".join(
     f"a{k}: &a{k} {{{', '.join(f'k{n}: *a{k - 1}' for n in range(40))}}}\n" for k in range(1, 7)
 )
@@ -28,7 +31,9 @@ ALIASES = "a0: &a0 {x: ~}\n" + "".join(
 )
 def test_files_as_people_save_them_give_the_same_settings(tmp_path, content):
     (tmp_path / "s.yaml").write_bytes(content)
-    assert Settings.load(tmp_path / "s.yaml") == Settings.load(None, {"gallery.expiry": 300.0, "camera.name": "café"})
+    assert Settings.load(tmp_path / "s.yaml") == Settings.load(
+        None, {"gallery.expiry": 300.0, "camera.name": "café"}
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,15 +70,25 @@ def test_a_bad_file_is_refused_in_one_line(tmp_path, content, cause):
 def test_text_stays_text_and_overrides_win(tmp_path):
     (tmp_path / "s.yaml").write_text("camera.name: no\ngallery.expiry: 5\ngallery.enrol: off")
     settings = Settings.load(tmp_path / "s.yaml", {"gallery.expiry": "7"})
-    assert (settings.camera.name, settings.gallery.expiry, settings.gallery.enrol) == ("no", 7.0, False)
+    assert (settings.camera.name, settings.gallery.expiry, settings.gallery.enrol) == (
+        "no",
+        7.0,
+        False,
+    )
 
 
 def test_the_parameter_table_in_the_docs_is_current():
     rows = []
     for key, spec in SPECS.items():
-        default = f"`{str(spec.default).lower() if isinstance(spec.default, bool) else spec.default}`".replace("``", "")
-        rows.append(f"| `{key}` | {default} | {spec.allowed} | {'yes' if spec.live else ''} | {spec.description} |")
-    table = "\n".join(["| Setting | Default | Allowed | Live | Meaning |", "|---|---|---|---|---|", *rows, ""])
+        value = str(spec.default).lower() if isinstance(spec.default, bool) else spec.default
+        default = f"`{value}`" if value != "" else ""
+        rows.append(
+            f"| `{key}` | {default} | {spec.allowed} | {'yes' if spec.live else ''} | "
+            f"{spec.description} |"
+        )
+    table = "\n".join(
+        ["| Setting | Default | Allowed | Live | Meaning |", "|---|---|---|---|---|", *rows, ""]
+    )
     page = (ROOT / "docs/parameters.md").read_text()
     assert page.endswith("\n\n" + table), f"end docs/parameters.md with:\n\n{table}"
 
@@ -91,12 +106,28 @@ def test_a_list_of_cameras(tmp_path):
 
 
 def test_each_node_reads_its_own_section_and_a_dump_loads(tmp_path):
-    sections = {"/**": "gallery.expiry: 5", "/front/reid": "camera.name: a", "/rear/reid": "gallery.expiry: 9"}
-    dumped = "    start_type_description_service: true\n    qos_overrides: {/parameter_events: {depth: 1000}}\n"
-    text = "".join(f"{name}:\n  ros__parameters:\n    {line}\n{dumped}" for name, line in sections.items())
+    sections = {
+        "/**": "gallery.expiry: 5",
+        "/front/reid": "camera.name: a",
+        "/rear/reid": "gallery.expiry: 9",
+    }
+    dumped = (
+        "    start_type_description_service: true\n    qos_overrides: "
+        "{/parameter_events: {depth: 1000}}\n"
+    )
+    text = "".join(
+        f"{name}:\n  ros__parameters:\n    {line}\n{dumped}" for name, line in sections.items()
+    )
     (tmp_path / "s.yaml").write_text(text)
-    front, rear = (Settings.load(tmp_path / "s.yaml", node=node) for node in ("front/reid", "/rear/reid"))
-    assert (front.camera.name, front.gallery.expiry, rear.camera.name, rear.gallery.expiry) == ("a", 5, "camera", 9)
+    front, rear = (
+        Settings.load(tmp_path / "s.yaml", node=node) for node in ("front/reid", "/rear/reid")
+    )
+    assert (front.camera.name, front.gallery.expiry, rear.camera.name, rear.gallery.expiry) == (
+        "a",
+        5,
+        "camera",
+        9,
+    )
     for node in (None, "/side/reid"):
         with pytest.raises(InputError, match="/front/reid, /rear/reid: say which"):
             Settings.load(tmp_path / "s.yaml", node=node)

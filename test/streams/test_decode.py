@@ -33,25 +33,34 @@ def rvl(depth):
         end = next((k for k in range(start, len(values)) if not values[k]), len(values))
         numbers += [start - at, end - start]
         for value in values[start:end]:
-            numbers.append(2 * (value - previous) if value >= previous else 2 * (previous - value) - 1)
+            numbers.append(
+                2 * (value - previous) if value >= previous else 2 * (previous - value) - 1
+            )
             previous = value
         at = end
     digits = "".join(
-        f"{int(digit) + 8 * (k > 0):x}" for number in numbers for k, digit in reversed(list(enumerate(f"{number:o}")))
+        f"{int(digit) + 8 * (k > 0):x}"
+        for number in numbers
+        for k, digit in reversed(list(enumerate(f"{number:o}")))
     )
     words = [int(digits[k : k + 8].ljust(8, "0"), 16) for k in range(0, len(digits), 8)]
     return struct.pack(f"<{2 + len(words)}I", *depth.shape[::-1], *words)
 
 
-@pytest.mark.parametrize("encoding", sorted(COLOR_ENCODINGS.keys() - {"8UC1", "8UC4", "nv12", "nv21"}))
+@pytest.mark.parametrize(
+    "encoding", sorted(COLOR_ENCODINGS.keys() - {"8UC1", "8UC4", "nv12", "nv21"})
+)
 @pytest.mark.parametrize("big_endian", [False, True])
 def test_colour_is_read_as_cv_bridge_reads_it(bridge, encoding, big_endian):
     pixels = raw(encoding)
     ours = decode_color(image(pixels, encoding, big_endian=big_endian))
-    # Newer names for a layout that cv_bridge has always had, and one that OpenCV programs mean as BGR.
+    # Newer names for a layout that cv_bridge has always had, and one that OpenCV programs mean as
+    # BGR.
     if encoding in ("yuyv", "yuv422_yuy2"):
         pixels = pixels[..., ::-1]
-    known = {"uyvy": "yuv422", "yuyv": "yuv422", "yuv422_yuy2": "yuv422", "8UC3": "bgr8"}.get(encoding, encoding)
+    known = {"uyvy": "yuv422", "yuyv": "yuv422", "yuv422_yuy2": "yuv422", "8UC3": "bgr8"}.get(
+        encoding, encoding
+    )
     theirs = bridge.imgmsg_to_cv2(image(pixels, known, big_endian=big_endian), "rgb8")
     assert np.abs(ours.astype(int) - theirs).max() <= 1
 
@@ -60,21 +69,29 @@ def test_colour_is_read_as_cv_bridge_reads_it(bridge, encoding, big_endian):
 @pytest.mark.parametrize("big_endian", [False, True])
 def test_depth_is_read_as_cv_bridge_reads_it(bridge, encoding, big_endian):
     scale = 1000 if encoding == "32FC1" else 1
-    message = image((DEPTH / scale).astype(DEPTH_ENCODINGS[encoding]), encoding, big_endian=big_endian)
+    message = image(
+        (DEPTH / scale).astype(DEPTH_ENCODINGS[encoding]), encoding, big_endian=big_endian
+    )
     assert np.array_equal(decode_depth(message), np.round(bridge.imgmsg_to_cv2(message) * scale))
     assert np.array_equal(decode_depth(message), DEPTH)
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "tiff"])
 def test_compressed_colour_is_read_as_cv_bridge_reads_it(bridge, suffix):
-    message = compressed(cv2.imencode(f".{suffix}", RGB)[1].tobytes(), f"rgb8; {suffix} compressed bgr8")
+    message = compressed(
+        cv2.imencode(f".{suffix}", RGB)[1].tobytes(), f"rgb8; {suffix} compressed bgr8"
+    )
     assert np.array_equal(decode_color(message), bridge.compressed_imgmsg_to_cv2(message, "rgb8"))
 
 
 @given(st.integers(0, 9), st.booleans())
 def test_padding_and_byte_order_change_nothing(padding, big_endian):
-    assert np.array_equal(decode_color(image(RGB, "rgb8", padding=padding, big_endian=big_endian)), RGB)
-    assert np.array_equal(decode_depth(image(DEPTH, "16UC1", padding=padding, big_endian=big_endian)), DEPTH)
+    assert np.array_equal(
+        decode_color(image(RGB, "rgb8", padding=padding, big_endian=big_endian)), RGB
+    )
+    assert np.array_equal(
+        decode_depth(image(DEPTH, "16UC1", padding=padding, big_endian=big_endian)), DEPTH
+    )
 
 
 def test_invalid_float_depth_becomes_zero():
@@ -100,7 +117,9 @@ def test_each_spelling_of_compressed_depth(name, data):
 
 def test_compressed_float_depth_is_inverse_depth():
     values = np.resize(np.array([0, 4000, 1500], np.uint16), (24, 30))
-    message = compressed(struct.pack("<iff", 0, 10_000, -1000) + png(values), "32FC1; compressedDepth png")
+    message = compressed(
+        struct.pack("<iff", 0, 10_000, -1000) + png(values), "32FC1; compressedDepth png"
+    )
     assert decode_depth(message)[0, :3].tolist() == [0, 2000, 4000]
 
 
@@ -111,7 +130,9 @@ def test_the_same_scene_in_other_encodings_gives_the_same_people():
         return mosaic
 
     def uyvy(rgb):
-        y, v, u = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb) * np.float32(0.87) + np.float32(16))
+        y, v, u = cv2.split(
+            cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb) * np.float32(0.87) + np.float32(16)
+        )
         return np.dstack([np.dstack([u[:, ::2], v[:, ::2]]).reshape(y.shape), y]).astype(np.uint8)
 
     stage = Stage()
@@ -127,7 +148,12 @@ def test_the_same_scene_in_other_encodings_gives_the_same_people():
                 frame,
                 color=decode_color(image(convert(frame.color), encoding, padding=4)),
                 depth=decode_depth(
-                    image(frame.depth / np.float32(1000) if depth_encoding == "32FC1" else frame.depth, depth_encoding)
+                    image(
+                        frame.depth / np.float32(1000)
+                        if depth_encoding == "32FC1"
+                        else frame.depth,
+                        depth_encoding,
+                    )
                 ),
             )
             for frame in clip("red")[::2] + clip("yellow")[::2]
@@ -140,7 +166,11 @@ def test_faults_are_named():
     for decode, message, cause in [
         (decode_color, image(RGB, "rgb9"), "unknown colour encoding 'rgb9'"),
         (decode_depth, image(RGB, "rgb8"), "unknown depth encoding"),
-        (decode_color, replace(image(RGB, "rgb8"), data=np.zeros(9, np.uint8)), "cannot have 9 bytes"),
+        (
+            decode_color,
+            replace(image(RGB, "rgb8"), data=np.zeros(9, np.uint8)),
+            "cannot have 9 bytes",
+        ),
         (decode_color, replace(image(RGB, "rgb8"), width=10**5), "outside the limits"),
         (decode_color, compressed(jpeg[:-200], "jpeg"), "cut short"),
         (decode_depth, compressed(jpeg, "16UC1; jpeg compressed"), "lost its values"),
@@ -163,7 +193,10 @@ def test_damage_gives_an_image_or_a_clear_error(codec, place, junk):
     data = bytearray(HEADER + {"png": png, "rvl": rvl}[codec](DEPTH))
     data[place : place + len(junk)] = junk
     with suppress(InputError):
-        assert decode_depth(compressed(bytes(data), f"16UC1; compressedDepth {codec}")).dtype == np.uint16
+        assert (
+            decode_depth(compressed(bytes(data), f"16UC1; compressedDepth {codec}")).dtype
+            == np.uint16
+        )
 
 
 @pytest.mark.parametrize("encoding", ["nv12", "nv21"])

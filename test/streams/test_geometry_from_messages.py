@@ -35,13 +35,17 @@ def messages(views, depth_frame):
 
 
 def last_person(cli, folder, bag, *options):
-    status, _, err = cli("replay", write_bag(folder / "bag", bag), "--jsonl", folder / "out", *options)
+    status, _, err = cli(
+        "replay", write_bag(folder / "bag", bag), "--jsonl", folder / "out", *options
+    )
     assert status == 0, err
     return json.loads((folder / "out").read_text().splitlines()[-1])["people"][0]
 
 
 @pytest.mark.parametrize("topic", ["/tf_static", "/tf"])
-@pytest.mark.parametrize(("offset", "pitch"), [(-0.032, -6), (-0.059, 0)], ids=["Femto Bolt", "D455"])
+@pytest.mark.parametrize(
+    ("offset", "pitch"), [(-0.032, -6), (-0.059, 0)], ids=["Femto Bolt", "D455"]
+)
 def test_unregistered_depth_is_moved_by_the_whole_transform(cli, tmp_path, offset, pitch, topic):
     pose, lens = beside(offset), Intrinsics(252, 252, 160, 150)
     pose[:3, :3], pose[1:3, 3] = about(0, pitch), (-0.002, 0.004)
@@ -63,9 +67,24 @@ def test_a_square_crop_of_colour_with_wide_depth_in_one_frame(cli, tmp_path):
         lens = frame.intrinsics
         color = cv2.resize(frame.color[:, 80:560], (250, 250), interpolation=cv2.INTER_AREA)
         depth = np.pad(frame.depth, ((0, 0), (107, 106)))
-        color_info = info(replace(lens, cx=lens.cx - 80).scaled(250 / 480, 250 / 480), color, "color")
-        views.append((frame.stamp, color, color_info, depth, info(replace(lens, cx=lens.cx + 107), depth, "")))
-    assert np.linalg.norm(last_person(cli, tmp_path, messages(views, "color"))["position"] - TRUTH[2:5]) < 0.1
+        color_info = info(
+            replace(lens, cx=lens.cx - 80).scaled(250 / 480, 250 / 480), color, "color"
+        )
+        views.append(
+            (
+                frame.stamp,
+                color,
+                color_info,
+                depth,
+                info(replace(lens, cx=lens.cx + 107), depth, ""),
+            )
+        )
+    assert (
+        np.linalg.norm(
+            last_person(cli, tmp_path, messages(views, "color"))["position"] - TRUTH[2:5]
+        )
+        < 0.1
+    )
 
 
 @pytest.mark.parametrize("both", [True, False])
@@ -81,24 +100,43 @@ def test_a_region_of_interest_with_binning(cli, tmp_path, both):
         lens = frame.intrinsics
         depth = cropped(frame.depth, lens) if both else (frame.depth, info(lens, frame.depth, ""))
         views.append((frame.stamp, *cropped(frame.color, lens), *depth))
-    assert np.linalg.norm(last_person(cli, tmp_path, messages(views, "color"))["position"] - TRUTH[2:5]) < 0.1
+    assert (
+        np.linalg.norm(
+            last_person(cli, tmp_path, messages(views, "color"))["position"] - TRUTH[2:5]
+        )
+        < 0.1
+    )
 
 
 def test_a_raw_image_has_k_and_its_distortion_and_a_rectified_one_has_p():
     message = info(Intrinsics(500, 500, 320, 240), WALK[0].color, "")
-    message.d, message.p = np.array([-0.2, 0, 0, 0, 0]), np.array([450.0, 0, 310, 0, 0, 450, 240, 0, 0, 0, 1, 0])
-    assert lens_of(message, (640, 480), rectified=False) == Intrinsics(500, 500, 320, 240, (-0.2, 0, 0, 0, 0))
+    message.d, message.p = (
+        np.array([-0.2, 0, 0, 0, 0]),
+        np.array([450.0, 0, 310, 0, 0, 450, 240, 0, 0, 0, 1, 0]),
+    )
+    assert lens_of(message, (640, 480), rectified=False) == Intrinsics(
+        500, 500, 320, 240, (-0.2, 0, 0, 0, 0)
+    )
     assert lens_of(message, (640, 480), rectified=True) == Intrinsics(450, 450, 310, 240)
 
 
-@pytest.mark.parametrize("mount", [OPTICAL_TO_BODY, np.eye(4)], ids=["optical", "Gazebo's body frame"])
+@pytest.mark.parametrize(
+    "mount", [OPTICAL_TO_BODY, np.eye(4)], ids=["optical", "Gazebo's body frame"]
+)
 def test_replay_reports_in_a_target_frame_on_a_robot_that_drives(cli, tmp_path, mount):
     still = [replace(WALK[-1], stamp=frame.stamp) for frame in WALK]
     odometry = [
-        ("/tf", t, tf("odom", "base", beside(t - still[0].stamp), t)) for t in still[0].stamp + np.arange(-2, 30) * 0.03
+        ("/tf", t, tf("odom", "base", beside(t - still[0].stamp), t))
+        for t in still[0].stamp + np.arange(-2, 30) * 0.03
     ]
-    bag = [("/tf_static", still[1].stamp, tf("base", "kinect_rgb", mount)), *odometry, *kinect_messages(still)]
-    person = last_person(cli, tmp_path, sorted(bag, key=lambda m: m[1]), "--set", "target_frame=odom")
+    bag = [
+        ("/tf_static", still[1].stamp, tf("base", "kinect_rgb", mount)),
+        *odometry,
+        *kinect_messages(still),
+    ]
+    person = last_person(
+        cli, tmp_path, sorted(bag, key=lambda m: m[1]), "--set", "target_frame=odom"
+    )
     x, y, z = TRUTH[2:5]
     assert person["position"] == pytest.approx((z + 0.75, -x, -y), abs=0.15)
 
@@ -111,7 +149,9 @@ def test_transforms_are_interpolated_and_their_inverse_undoes_them(share, degree
         transforms.add(tf("/odom", "base", pose, stamp).transforms, static=False)
     found = transforms.lookup("odom", "base", 10 + share)
     assert found[:3] == pytest.approx(np.c_[about(2, share * degrees), (2 * share, 0, 0)], abs=1e-4)
-    assert transforms.lookup("base", "odom", 10 + share) @ found == pytest.approx(np.eye(4), abs=1e-9)
+    assert transforms.lookup("base", "odom", 10 + share) @ found == pytest.approx(
+        np.eye(4), abs=1e-9
+    )
 
 
 def test_a_bag_that_loops_leaves_no_future_behind_and_a_missing_transform_says_why():
@@ -125,11 +165,15 @@ def test_a_bag_that_loops_leaves_no_future_behind_and_a_missing_transform_says_w
 
 
 def test_doctor_names_a_wrong_unit_and_a_wrong_rotation_and_passes_their_cures(cli, tmp_path):
-    quarters = write_bag(tmp_path / "a", kinect_messages(replace(f, depth=f.depth * 4) for f in clip("red")))
+    quarters = write_bag(
+        tmp_path / "a", kinect_messages(replace(f, depth=f.depth * 4) for f in clip("red"))
+    )
     assert "set camera.depth_scale to 0.00025" in cli("doctor", quarters)[1]
     assert cli("doctor", quarters, "--set", "camera.depth_scale=0.00025")[0] == 0
     frames = [replace(f, depth_intrinsics=f.intrinsics) for f in rolled(clip("red")[6:28], 180)]
     upside_down = write_bag(tmp_path / "b", kinect_messages(frames))
     status, out, _ = cli("doctor", upside_down)
     assert status == 0 and "turned 180°" in out and "1.2" in out
-    assert "people stand upright at 180" in cli("doctor", upside_down, "--set", "camera.rotation=0")[1]
+    assert (
+        "people stand upright at 180" in cli("doctor", upside_down, "--set", "camera.rotation=0")[1]
+    )

@@ -9,11 +9,20 @@ from reid_ros.streams.pairing import Arrival, Pairing
 
 
 def run(colors, depths):
-    """Each image is (stamp, arrival, name). Returns {colour's name: (depth's name, when it came out)}."""
+    """Each image is (stamp, arrival, name).
+
+    Returns {colour's name: (depth's name, when it came out)}.
+    """
     pairing, paired = Pairing(), {}
-    events = sorted([(c[1], 0, c) for c in colors] + [(d[1], 1, d) for d in depths] + [(inf, 2, None)])
+    events = sorted(
+        [(c[1], 0, c) for c in colors] + [(d[1], 1, d) for d in depths] + [(inf, 2, None)]
+    )
     for time, kind, item in events:
-        pairs = pairing.due(inf) if item is None else (pairing.add_color, pairing.add_depth)[kind](Arrival(*item))
+        pairs = (
+            pairing.due(inf)
+            if item is None
+            else (pairing.add_color, pairing.add_depth)[kind](Arrival(*item))
+        )
         for color, depth in pairs:
             assert color.payload not in paired
             paired[color.payload] = (depth and depth.payload, time)
@@ -22,7 +31,9 @@ def run(colors, depths):
 
 def stream(rate, stamp=0.0, delay=0.0, count=40, skip=()):
     return [
-        (0 if stamp is None else 100 + k / rate + stamp, k / rate + delay, k) for k in range(count) if k not in skip
+        (0 if stamp is None else 100 + k / rate + stamp, k / rate + delay, k)
+        for k in range(count)
+        if k not in skip
     ]
 
 
@@ -78,4 +89,7 @@ times = st.lists(st.tuples(st.sampled_from([0, 5, 5.03, 9]), st.floats(0, 3)), m
 def test_every_colour_image_comes_out_once_and_in_order(colors, depths):
     colors = [(*image, k) for k, image in enumerate(colors)]
     order = list(run(colors, [(*image, k) for k, image in enumerate(depths)]))
-    assert sorted(order) == list(range(len(colors))) and (np.diff([colors[k][1] for k in order]) >= 0).all()
+    assert (
+        sorted(order) == list(range(len(colors)))
+        and (np.diff([colors[k][1] for k in order]) >= 0).all()
+    )

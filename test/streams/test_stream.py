@@ -13,7 +13,9 @@ from test.scenes import clip
 
 def assemble(driver="kinect_ros2", depth_frame="kinect_depth", infos=True, **changes):
     frame = replace(clip("empty")[0], **changes)
-    stream = CameraStream(Camera("camera", {COLOR: "color", DEPTH: "depth"}, DRIVERS[driver]), Settings())
+    stream = CameraStream(
+        Camera("camera", {COLOR: "color", DEPTH: "depth"}, DRIVERS[driver]), Settings()
+    )
     if infos:
         stream.add(COLOR_INFO, info(frame.intrinsics, frame.color, "kinect_rgb"), 0)
         stream.add(DEPTH_INFO, info(frame.depth_intrinsics, frame.depth, depth_frame), 0)

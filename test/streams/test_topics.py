@@ -13,7 +13,9 @@ def pairs(encodings, plugins=False, **settings):
     topics = dict.fromkeys(encodings, IMAGE)
     if plugins:
         topics |= {
-            f"{name}/{kind}": COMPRESSED for name in encodings for kind in ("compressed", "compressedDepth", "zstd")
+            f"{name}/{kind}": COMPRESSED
+            for name in encodings
+            for kind in ("compressed", "compressedDepth", "zstd")
         }
     found = find_cameras(topics, encodings, CameraSettings(**settings))
     return [(camera.topics[COLOR], camera.topics.get(DEPTH)) for camera in found]
@@ -26,7 +28,12 @@ def of(driver, namespace=""):
     }
 
 
-@given(st.sampled_from(list(DRIVERS.values())), st.sampled_from(list(DRIVERS.values())), st.booleans(), st.booleans())
+@given(
+    st.sampled_from(list(DRIVERS.values())),
+    st.sampled_from(list(DRIVERS.values())),
+    st.booleans(),
+    st.booleans(),
+)
 def test_any_two_cameras_are_never_paired_crosswise(one, other, plugins, heard):
     front, rear = of(one, "/robot/front"), of(other, "/robot/rear")
     encodings = {name: encoding * heard for name, encoding in (front | rear).items()}
@@ -37,14 +44,33 @@ def test_any_two_cameras_are_never_paired_crosswise(one, other, plugins, heard):
 @pytest.mark.parametrize(
     ("name", "others"),
     [
-        ("azure_kinect", {"/depth/image_raw": "16UC1", "/rgb_to_depth/image_raw": "bgra8", "/ir/image_raw": "mono16"}),
+        (
+            "azure_kinect",
+            {
+                "/depth/image_raw": "16UC1",
+                "/rgb_to_depth/image_raw": "bgra8",
+                "/ir/image_raw": "mono16",
+            },
+        ),
         (
             "realsense",
-            {"/camera/camera/depth/image_rect_raw": "16UC1", "/camera/camera/infra1/image_rect_raw": "mono8"},
+            {
+                "/camera/camera/depth/image_rect_raw": "16UC1",
+                "/camera/camera/infra1/image_rect_raw": "mono8",
+            },
         ),
         ("kinect2_bridge", {"/kinect2/hd/image_color": "bgr8", "/kinect2/sd/image_depth": "16UC1"}),
-        ("hsr", {"/head_l_stereo_camera/image_rect_color": "rgb8", "/hand_camera/image_raw": "rgb8"}),
-        ("zed", {"/zed/zed_node/left/color/rect/image": "bgra8", "/zed/zed_node/confidence/confidence_map": "32FC1"}),
+        (
+            "hsr",
+            {"/head_l_stereo_camera/image_rect_color": "rgb8", "/hand_camera/image_raw": "rgb8"},
+        ),
+        (
+            "zed",
+            {
+                "/zed/zed_node/left/color/rect/image": "bgra8",
+                "/zed/zed_node/confidence/confidence_map": "32FC1",
+            },
+        ),
         ("oak", {"/oak/left/image_raw": "mono8", "/reid/debug_image": "rgb8"}),
     ],
 )
@@ -64,4 +90,7 @@ def test_encodings_decide_where_names_say_nothing():
 
 def test_the_compressed_transport_of_each_is_the_one_that_works():
     ((color, depth),) = pairs(of(DRIVERS["oak"]), plugins=True, transport="compressed")
-    assert (color, depth) == ("/oak/rgb/image_raw/compressed", "/oak/stereo/image_raw/compressedDepth")
+    assert (color, depth) == (
+        "/oak/rgb/image_raw/compressed",
+        "/oak/stereo/image_raw/compressedDepth",
+    )

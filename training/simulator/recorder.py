@@ -1,4 +1,4 @@
-"""Writes shots as the MCAP bag that kinect_ros2 would give with compressed transports, and their labels."""
+"""Writes shots as the compressed MCAP bag that kinect_ros2 would give, and their labels."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,7 +22,9 @@ def _make(kind: str, *values: Any) -> Any:
 
 
 def _header(nanoseconds: int, frame: str) -> Any:
-    return _make("std_msgs/Header", _make("builtin_interfaces/Time", *divmod(nanoseconds, 10**9)), frame)
+    return _make(
+        "std_msgs/Header", _make("builtin_interfaces/Time", *divmod(nanoseconds, 10**9)), frame
+    )
 
 
 def _info(header: Any, nominal: Lens, image: np.ndarray) -> Any:
@@ -31,19 +33,28 @@ def _info(header: Any, nominal: Lens, image: np.ndarray) -> Any:
     k = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
     matrices = np.zeros(5), k.ravel(), np.eye(3).ravel(), np.c_[k, np.zeros(3)].ravel()
     whole = _make("sensor_msgs/RegionOfInterest", 0, 0, 0, 0, False)
-    return _make("sensor_msgs/CameraInfo", header, height, width, "plumb_bob", *matrices, 0, 0, whole)
+    return _make(
+        "sensor_msgs/CameraInfo", header, height, width, "plumb_bob", *matrices, 0, 0, whole
+    )
 
 
 def record(folder: Path, shots: Iterable[Shot], quality: int = 90) -> None:
-    """gt/gt.txt is MOTChallenge text. gt/truth.txt has frame, person, the torso's x, y and z, and height."""
-    rows, connections = [], {}
+    """gt/gt.txt is MOTChallenge text.
+
+    gt/truth.txt has frame, person, the torso's x, y and z, and height.
+    """
+    rows = []
+    connections = {}
     with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as bag:
         for number, shot in enumerate(shots, 1):
             time = START * 10**9 + round(shot.time * 1e9)
             stamped = _header(time, "kinect_depth")
             options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
             jpeg = cv2.imencode(".jpg", shot.color[..., ::-1], options)[1]
-            png = np.r_[np.zeros(12, np.uint8), cv2.imencode(".png", shot.depth, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1]]
+            png = np.r_[
+                np.zeros(12, np.uint8),
+                cv2.imencode(".png", shot.depth, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1],
+            ]
             messages = {
                 "depth/camera_info": _info(stamped, KINECT_DEPTH, shot.depth),
                 "depth/image_raw/compressedDepth": _make(
@@ -51,13 +62,22 @@ def record(folder: Path, shots: Iterable[Shot], quality: int = 90) -> None:
                 ),
                 "camera_info": _info(_header(0, "kinect_rgb"), KINECT_COLOR, shot.color),
                 "image_raw/compressed": _make(
-                    "sensor_msgs/CompressedImage", _header(0, ""), "rgb8; jpeg compressed bgr8", jpeg
+                    "sensor_msgs/CompressedImage",
+                    _header(0, ""),
+                    "rgb8; jpeg compressed bgr8",
+                    jpeg,
                 ),
             }
             for delay, (topic, message) in enumerate(messages.items()):
                 if topic not in connections:
-                    connections[topic] = bag.add_connection(f"/kinect/{topic}", message.__msgtype__, typestore=STORE)
-                bag.write(connections[topic], time + delay * 10**6, STORE.serialize_cdr(message, message.__msgtype__))
+                    connections[topic] = bag.add_connection(
+                        f"/kinect/{topic}", message.__msgtype__, typestore=STORE
+                    )
+                bag.write(
+                    connections[topic],
+                    time + delay * 10**6,
+                    STORE.serialize_cdr(message, message.__msgtype__),
+                )
             rows += [[number, *label] for label in shot.labels]
     (folder / "gt").mkdir()
     table = np.array(rows, float)

@@ -11,7 +11,9 @@ class Mesh:
     vertices: np.ndarray
     faces: np.ndarray
 
-    def placed(self, size: object = 1.0, at: object = 0.0, rotation: np.ndarray | None = None) -> "Mesh":
+    def placed(
+        self, size: object = 1.0, at: object = 0.0, rotation: np.ndarray | None = None
+    ) -> "Mesh":
         vertices = self.vertices * np.asarray(size)
         if rotation is not None:
             vertices = vertices @ rotation.T
@@ -20,7 +22,9 @@ class Mesh:
     def normals(self) -> np.ndarray:
         a, b, c = self.vertices[self.faces.T]
         each = np.repeat(np.cross(b - a, c - a), 3, 0)
-        total = np.stack([np.bincount(self.faces.ravel(), axis, len(self.vertices)) for axis in each.T], 1)
+        total = np.stack(
+            [np.bincount(self.faces.ravel(), axis, len(self.vertices)) for axis in each.T], 1
+        )
         return total / (np.linalg.norm(total, axis=1, keepdims=True) + 1e-12)
 
 
@@ -32,7 +36,8 @@ def joined(meshes: list[Mesh]) -> Mesh:
 
 def turn(yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> np.ndarray:
     """Rotation about z, x and y. A body faces -y, so positive pitch leans it forward."""
-    (cz, cx, cy), (sz, sx, sy) = np.cos([yaw, pitch, roll]), np.sin([yaw, pitch, roll])
+    (cz, cx, cy) = np.cos([yaw, pitch, roll])
+    (sz, sx, sy) = np.sin([yaw, pitch, roll])
     about_z = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
     about_x = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
     return about_z @ about_x @ np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
@@ -41,7 +46,11 @@ def turn(yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> np.ndarray:
 def lathe(radii: np.ndarray, heights: np.ndarray, sides: int = 12) -> Mesh:
     """The surface swept by a profile, given bottom to top, around z."""
     angles = np.arange(sides) * 2 * np.pi / sides
-    rings = [np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles)), np.outer(heights, np.ones(sides))]
+    rings = [
+        np.outer(radii, np.cos(angles)),
+        np.outer(radii, np.sin(angles)),
+        np.outer(heights, np.ones(sides)),
+    ]
     here = np.arange((len(radii) - 1) * sides)
     right = here - here % sides + (here + 1) % sides
     faces = np.r_[np.c_[here, right, right + sides], np.c_[here, right + sides, here + sides]]
@@ -53,12 +62,16 @@ def cube() -> Mesh:
     """Unit cube. Each side has its own corners, so that edges shade sharply."""
     square = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]]) / 2
     faces = np.array([[0, 1, 2], [0, 2, 3]])
-    return joined([Mesh(np.roll(side, k, 1), faces) for k in range(3) for side in (square, -square[::-1])])
+    return joined(
+        [Mesh(np.roll(side, k, 1), faces) for k in range(3) for side in (square, -square[::-1])]
+    )
 
 
 @cache
 def cylinder() -> Mesh:
-    return lathe(np.array([0, 0.5, 0.5, 0.5, 0.5, 0]), np.array([-0.5, -0.5, -0.49, 0.49, 0.5, 0.5]))
+    return lathe(
+        np.array([0, 0.5, 0.5, 0.5, 0.5, 0]), np.array([-0.5, -0.5, -0.49, 0.49, 0.5, 0.5])
+    )
 
 
 @cache
@@ -66,4 +79,6 @@ def ball(roundness: float = 1.0) -> Mesh:
     """Unit-diameter sphere; towards roundness 0 it becomes a cushion, then a cube."""
     latitude = np.linspace(-np.pi / 2, np.pi / 2, 9)
     sphere = lathe(np.cos(latitude), np.sin(latitude))
-    return Mesh(np.sign(sphere.vertices) * np.abs(sphere.vertices.round(6)) ** roundness / 2, sphere.faces)
+    return Mesh(
+        np.sign(sphere.vertices) * np.abs(sphere.vertices.round(6)) ** roundness / 2, sphere.faces
+    )

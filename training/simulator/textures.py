@@ -11,9 +11,13 @@ Rng: TypeAlias = np.random.Generator
 
 
 def vivid(
-    rng: Rng, saturation: tuple[float, float] = (0.3, 0.95), value: tuple[float, float] = (0.3, 0.95)
+    rng: Rng,
+    saturation: tuple[float, float] = (0.3, 0.95),
+    value: tuple[float, float] = (0.3, 0.95),
 ) -> np.ndarray:
-    return 255 * np.array(colorsys.hsv_to_rgb(rng.random(), rng.uniform(*saturation), rng.uniform(*value)))
+    return 255 * np.array(
+        colorsys.hsv_to_rgb(rng.random(), rng.uniform(*saturation), rng.uniform(*value))
+    )
 
 
 def near(rng: Rng, colors: Sequence[Sequence[int]], spread: float = 0.07) -> np.ndarray:
@@ -27,10 +31,14 @@ def noise(rng: Rng, width: int, height: int, cells: tuple[int, int]) -> np.ndarr
     return cv2.resize(grid, (width, height), interpolation=cv2.INTER_CUBIC)[..., None]
 
 
-def pattern(rng: Rng, base: np.ndarray, other: np.ndarray, width: int, height: int, kind: str) -> np.ndarray:
+def pattern(
+    rng: Rng, base: np.ndarray, other: np.ndarray, width: int, height: int, kind: str
+) -> np.ndarray:
     y, x = np.ogrid[:height, :width]
-    period, duty = rng.uniform(4, 26), rng.uniform(0.15, 0.6)
-    across, down = (x / (period * 0.8)) % 1 < duty, (y / period) % 1 < duty
+    period = rng.uniform(4, 26)
+    duty = rng.uniform(0.15, 0.6)
+    across = (x / (period * 0.8)) % 1 < duty
+    down = (y / period) % 1 < duty
     if kind == "stripes":
         share = 1.0 * down
     elif kind == "pinstripes":
@@ -48,12 +56,15 @@ def pattern(rng: Rng, base: np.ndarray, other: np.ndarray, width: int, height: i
         share = np.zeros((1, 1))
     image = np.broadcast_to(base + share[..., None] * (other - base), (height, width, 3))
     grain = rng.uniform(0, 0.07) * noise(rng, width, height, (width // 2, height // 2))
-    return (image * (1 + grain + rng.uniform(0, 0.06) * noise(rng, width, height, (6, 8)))).astype(np.float32)
+    return (image * (1 + grain + rng.uniform(0, 0.06) * noise(rng, width, height, (6, 8)))).astype(
+        np.float32
+    )
 
 
 def patch(rng: Rng, photos: Sequence[np.ndarray], width: int, height: int) -> np.ndarray:
     """A random part of a random photograph."""
     photo = photos[rng.integers(len(photos))]
     h, w = (np.array(photo.shape[:2]) * rng.uniform(0.3, 1)).astype(int)
-    top, left = rng.integers(photo.shape[0] - h + 1), rng.integers(photo.shape[1] - w + 1)
+    top = rng.integers(photo.shape[0] - h + 1)
+    left = rng.integers(photo.shape[1] - w + 1)
     return cv2.resize(photo[top : top + h, left : left + w], (width, height))

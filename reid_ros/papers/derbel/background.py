@@ -8,7 +8,10 @@ from reid_ros.people.detection import Detection
 
 
 class BackgroundDetector:
-    """Derbel 2013, section 4.1, for fixed cameras: a moving region over twice as tall as wide is a person."""
+    """Derbel 2013, section 4.1, for fixed cameras.
+
+    A moving region over twice as tall as wide is a person.
+    """
 
     def __init__(self) -> None:
         self._background = cv2.createBackgroundSubtractorMOG2()

@@ -17,6 +17,8 @@ TIE_WEIGHT = 1e-7  # too little to outweigh any member
 
 @dataclass(frozen=True)
 class Member:
+    """One weak classifier."""
+
     name: str
     weight: float
     same: float  # mean distance between images of one person
@@ -24,7 +26,8 @@ class Member:
 
     def line(self) -> tuple[float, float]:
         """Equation 4: a and b, such that a·d + b is the log ratio of two exponential densities."""
-        same, different = 1 / self.same, 1 / self.different
+        same = 1 / self.same
+        different = 1 / self.different
         return different - same, float(np.log(same) - np.log(different))
 
     def votes(self, distances: np.ndarray) -> np.ndarray:
@@ -42,14 +45,21 @@ def cascade_scores(members: Sequence[Member], distances: Mapping[str, np.ndarray
 
 
 def members_of(settings: CascadeSettings) -> list[Member]:
+    """Reads and checks the settings that calibrate writes."""
     names = settings.members.replace(",", " ").split()
     for name in names:
         if name not in FEATURES:
-            raise InputError(f"cascade.members: there is no descriptor '{name}'{suggestion(name, FEATURES)}")
-    columns = [numbers(f"cascade.{key}", getattr(settings, key)) for key in ("weights", "same", "different")]
+            raise InputError(
+                f"cascade.members: there is no descriptor '{name}'{suggestion(name, FEATURES)}"
+            )
+    columns = [
+        numbers(f"cascade.{key}", getattr(settings, key))
+        for key in ("weights", "same", "different")
+    ]
     if not names or any(len(column) != len(names) or min(column) <= 0 for column in columns):
         raise InputError(
-            "the cascade needs members, and for each a positive number in cascade.weights, cascade.same and "
+            "the cascade needs members, and for each a positive number in cascade.weights, "
+            "cascade.same and "
             "cascade.different: start from config/derbel.yaml, or run 'reid-ros calibrate'"
         )
     return [Member(*row) for row in zip(names, *columns, strict=True)]
@@ -70,17 +80,23 @@ class FeatureSet:
         return Views.whole(np.hstack([FEATURES[name].of(images) for name in self.names]))
 
     def split(self, views: Views) -> dict[str, np.ndarray]:
+        """Each descriptor's own columns."""
         return dict(zip(self.names, np.hsplit(views.flat(), self._borders), strict=True))
 
     def distances(self, a: Views, b: Views) -> dict[str, np.ndarray]:
-        first, second = self.split(a), self.split(b)
+        """For each descriptor, of each of `a` to each of `b`."""
+        first = self.split(a)
+        second = self.split(b)
         return {name: FEATURES[name].distance(first[name], second[name]) for name in self.names}
 
 
 class Cascade(FeatureSet):
+    """A trained set, whose similarity is its members' vote."""
+
     def __init__(self, members: Sequence[Member]) -> None:
         super().__init__([member.name for member in members])
-        self._members, self.name = members, "cascade:" + ",".join(self.names)
+        self._members = members
+        self.name = "cascade:" + ",".join(self.names)
 
     def similarity(self, a: Views, b: Views) -> np.ndarray:
         return cascade_scores(self._members, self.distances(a, b))

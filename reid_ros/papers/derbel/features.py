@@ -1,4 +1,7 @@
-"""Derbel 2013, section 3.2: every single descriptor by name, and the normalisation that comes first."""
+"""Derbel 2013, section 3.2.
+
+Every single descriptor by name, and the normalisation that comes first.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,17 +14,29 @@ from reid_ros.appearance.views import Crop
 from reid_ros.papers.bhattacharyya import bhattacharyya
 from reid_ros.papers.color_histogram import color_histogram
 from reid_ros.papers.derbel import shape, texture
-from reid_ros.papers.derbel.regional import band_channel_histograms, band_histograms, regional_distance
-from reid_ros.papers.derbel.spatiogram import band_spatiograms, banded_distance, spatiogram, spatiogram_distance
+from reid_ros.papers.derbel.regional import (
+    band_channel_histograms,
+    band_histograms,
+    regional_distance,
+)
+from reid_ros.papers.derbel.spatiogram import (
+    band_spatiograms,
+    banded_distance,
+    spatiogram,
+    spatiogram_distance,
+)
 
 SIZE = (48, 128)
 GREY = 110.0
-BINS, JOINT_BINS = (8, 16, 32), (4, 8, 12)
+BINS = (8, 16, 32)
+JOINT_BINS = (4, 8, 12)
 Image = tuple[np.ndarray, np.ndarray]  # normalised colour, and mask
 
 
 @dataclass(frozen=True)
 class Feature:
+    """How one descriptor is made, and how two are compared."""
+
     extract: Callable[[np.ndarray, np.ndarray], np.ndarray]
     distance: Callable[[np.ndarray, np.ndarray], np.ndarray] = bhattacharyya
 
@@ -31,17 +46,24 @@ class Feature:
 
 def grey_world(image: np.ndarray, light: np.ndarray | None = None) -> np.ndarray:
     """Scales each channel so that `light`, or else the image's own mean, becomes grey."""
-    return cv2.transform(image, np.diag(GREY / np.maximum(cv2.mean(image)[:3] if light is None else light, 1)))
+    return cv2.transform(
+        image, np.diag(GREY / np.maximum(cv2.mean(image)[:3] if light is None else light, 1))
+    )
 
 
 def prepared(crops: Sequence[Crop]) -> list[Image]:
+    """At the paper's size and under a grey light, with their masks."""
     return [
-        (grey_world(cv2.resize(crop.color, SIZE, interpolation=cv2.INTER_AREA), crop.light), crop.mask_at(SIZE))
+        (
+            grey_world(cv2.resize(crop.color, SIZE, interpolation=cv2.INTER_AREA), crop.light),
+            crop.mask_at(SIZE),
+        )
         for crop in crops
     ]
 
 
 def kind_of(name: str) -> str:
+    """Its name without the colour space and the bins."""
     return name.partition("_")[0]
 
 

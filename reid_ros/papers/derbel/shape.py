@@ -1,4 +1,7 @@
-"""Shape descriptors: HOG, and Zernike and Hu moments. All are non-negative, as the Bhattacharyya distance needs."""
+"""Shape descriptors: HOG, and Zernike and Hu moments.
+
+All are non-negative, as the Bhattacharyya distance needs.
+"""
 
 from functools import cache
 
@@ -15,7 +18,8 @@ def _grey(image: np.ndarray, mask: np.ndarray) -> np.ndarray:
 
 def hog(image: np.ndarray, mask: np.ndarray, cells: int) -> np.ndarray:
     """Nine orientations in each cell of a square grid."""
-    size, side = image.shape[1::-1], round(cells**0.5)
+    size = image.shape[1::-1]
+    side = round(cells**0.5)
     cell = (size[0] // side, size[1] // side)
     return cv2.HOGDescriptor(size, cell, cell, cell, 9).compute(_grey(image, mask)).ravel()
 
@@ -29,9 +33,13 @@ def hu_moments(image: np.ndarray, mask: np.ndarray) -> np.ndarray:
 @cache
 def _zernike_basis(height: int, width: int) -> np.ndarray:
     y, x = np.meshgrid(*((np.arange(n) + 0.5) / n * 2 - 1 for n in (height, width)), indexing="ij")
-    radius, angle = np.hypot(x, y).ravel(), np.arctan2(y, x).ravel()
+    radius = np.hypot(x, y).ravel()
+    angle = np.arctan2(y, x).ravel()
     basis = [
-        (n + 1) * radius**m * eval_jacobi((n - m) // 2, 0, m, 2 * radius**2 - 1) * np.exp(-1j * m * angle)
+        (n + 1)
+        * radius**m
+        * eval_jacobi((n - m) // 2, 0, m, 2 * radius**2 - 1)
+        * np.exp(-1j * m * angle)
         for n in range(ZERNIKE_ORDER + 1)
         for m in range(n % 2, n + 1, 2)
     ]

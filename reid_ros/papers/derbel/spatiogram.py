@@ -11,40 +11,54 @@ BLOCK = 1 << 17  # pairs × bins at a time, to stay in the cache
 
 
 def spatiogram(image: np.ndarray, mask: np.ndarray, space: str, bins: int) -> np.ndarray:
-    """For each bin: its share, and its sums of x, y, x² and y². Sums, so that spatiograms can be averaged."""
+    """For each bin: its share, and its sums of x, y, x² and y².
+
+    Sums, so that spatiograms can be averaged.
+    """
     numbers = bin_numbers(image, mask, space, bins)
     channels = numbers.shape[1]
     y, x = (
         np.repeat((place + 0.5) / size * 2 - 1, channels)
         for place, size in zip(np.nonzero(mask), mask.shape, strict=True)
     )
-    sums = [np.bincount(numbers.ravel(), weights, bins * channels) for weights in (None, x, y, x * x, y * y)]
+    sums = [
+        np.bincount(numbers.ravel(), weights, bins * channels)
+        for weights in (None, x, y, x * x, y * y)
+    ]
     return np.concatenate(sums) / max(numbers.size, 1)
 
 
 def _gaussians(rows: np.ndarray) -> tuple[np.ndarray, ...]:
     share, *sums = rows.reshape(len(rows), 5, -1).swapaxes(0, 1).astype(np.float32)
     x, y, xx, yy = sums / (share + np.float32(1e-12))
-    across, down = np.maximum(xx - x * x, LEAST_VARIANCE), np.maximum(yy - y * y, LEAST_VARIANCE)
+    across = np.maximum(xx - x * x, LEAST_VARIANCE)
+    down = np.maximum(yy - y * y, LEAST_VARIANCE)
     return np.sqrt(2 * normalised(share) * np.sqrt(across * down)), x, y, across, down
 
 
 def spatiogram_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Bhattacharyya distance, in which each bin counts by the overlap of its two Gaussians."""
-    first, (weight, x, y, across, down) = _gaussians(a), _gaussians(b)
-    step, blocks = max(BLOCK // x.size, 1), []
+    first = _gaussians(a)
+    (weight, x, y, across, down) = _gaussians(b)
+    step = max(BLOCK // x.size, 1)
+    blocks = []
     for start in range(0, len(a), step):
         w, u, v, wide, tall = (values[start : start + step, None] for values in first)
-        wide, tall = wide + across, tall + down
+        wide = wide + across
+        tall = tall + down
         overlap = np.exp(-0.25 * ((u - x) ** 2 / wide + (v - y) ** 2 / tall)) / np.sqrt(wide * tall)
         blocks.append((overlap * w * weight).sum(-1))
     return from_coefficient(np.concatenate(blocks).astype(float))
 
 
 def band_spatiograms(image: np.ndarray, mask: np.ndarray, space: str, bins: int) -> np.ndarray:
-    """One for each of the four bands: a single Gaussian a bin cannot hold a colour that is in both hair and shoes."""
+    """One for each of the four bands.
+
+    A single Gaussian a bin cannot hold a colour that is in both hair and shoes.
+    """
     return np.concatenate([spatiogram(*band, space, bins) for band in bands(image, mask)])
 
 
 def banded_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The mean over the four bands."""
     return np.mean(list(map(spatiogram_distance, np.hsplit(a, BANDS), np.hsplit(b, BANDS))), 0)

@@ -10,12 +10,16 @@ from reid_ros.papers.bhattacharyya import bhattacharyya
 from reid_ros.papers.color_histogram import color_histogram
 
 BINS = 20
-UPPER, LOWER = (0.15, 0.5), (0.55, 0.9)  # of the person's height, from the top
+UPPER = (0.15, 0.5)  # of the person's height, from the top
+LOWER = (0.55, 0.9)
 
 
 class BodyHistograms:
+    """The two histograms are laid end to end in one view."""
+
     def __init__(self, space: str) -> None:
-        self._space, self.name = space, f"histogram:{space}"
+        self._space = space
+        self.name = f"histogram:{space}"
 
     def describe(self, crops: Sequence[Crop]) -> Views:
         return Views.whole(np.array([self._histogram(crop) for crop in crops]))
@@ -24,7 +28,9 @@ class BodyHistograms:
         mask = crop.mask_at(crop.color.shape[1::-1])
         _, top, _, height = cv2.boundingRect(mask.view(np.uint8))
         bands = [slice(int(top + a * height), int(top + b * height) + 1) for a, b in (UPPER, LOWER)]
-        return np.concatenate([color_histogram(crop.color[band], mask[band], self._space, BINS) for band in bands])
+        return np.concatenate(
+            [color_histogram(crop.color[band], mask[band], self._space, BINS) for band in bands]
+        )
 
     @staticmethod
     def similarity(a: Views, b: Views) -> np.ndarray:

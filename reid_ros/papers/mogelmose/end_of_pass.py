@@ -1,4 +1,7 @@
-"""Møgelmose 2015, sections 3.3 to 3.5: one decision when a pass is over, by the mean model or by the series' votes."""
+"""Møgelmose 2015, sections 3.3 to 3.5.
+
+One decision when a pass is over, by the mean model or by the series' votes.
+"""
 
 from math import nan
 
@@ -25,9 +28,11 @@ def nearest_in_each(descriptor: Descriptor, probe: Views, models: list[Views]) -
 
 
 class EndOfPassIdentifier(Identifier):
-    """Similarity is one less the paper's distance, so match.accept is 1 - t_i and match.reject is 1 - t_n."""
+    """Similarity is one less distance: match.accept is 1 - t_i, and match.reject is 1 - t_n."""
 
-    def __init__(self, settings: Settings, gallery: Gallery, descriptor: Descriptor, by_votes: bool) -> None:
+    def __init__(
+        self, settings: Settings, gallery: Gallery, descriptor: Descriptor, by_votes: bool
+    ) -> None:
         super().__init__(settings, gallery)
         self._descriptor = descriptor
         self._by_votes = by_votes
@@ -35,8 +40,14 @@ class EndOfPassIdentifier(Identifier):
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
         for current, sighting in looked:
             assert sighting.look
-            views = Views.joined([current.album.views, sighting.look.view]) if current.album else sighting.look.view
-            current.album = Album.of(views[::2] if len(views) > LONGEST_SERIES else views, 1.0, current.camera)
+            views = (
+                Views.joined([current.album.views, sighting.look.view])
+                if current.album
+                else sighting.look.view
+            )
+            current.album = Album.of(
+                views[::2] if len(views) > LONGEST_SERIES else views, 1.0, current.camera
+            )
 
     def _insist(self, current: Pass) -> None:
         raise InputError("following needs match.rule 'online': the papers' rules decide afterwards")
@@ -59,10 +70,15 @@ class EndOfPassIdentifier(Identifier):
         words, ranked = self._decide(ended, ended.album.views, possible)
         candidates = [Candidate(entry.id, score, gaps[entry]) for entry, score in ranked[:SHOWN]]
         pruned = [(entry, gap) for entry, gap in gaps.items() if gap > tolerance]
-        candidates += [Candidate(entry.id, nan, gap, ruled_out="of another height") for entry, gap in pruned[:SHOWN]]
+        candidates += [
+            Candidate(entry.id, nan, gap, ruled_out="of another height")
+            for entry, gap in pruned[:SHOWN]
+        ]
         ended.reason = Reason(words, nan, tuple(candidates))
 
-    def _decide(self, ended: Pass, views: Views, entries: list[Entry]) -> tuple[str, list[tuple[Entry, float]]]:
+    def _decide(
+        self, ended: Pass, views: Views, entries: list[Entry]
+    ) -> tuple[str, list[tuple[Entry, float]]]:
         """Why, and the entries with their similarities, the best first."""
         if not entries:
             self._enrol(ended)

@@ -31,27 +31,36 @@ def fit_floor(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
     return np.linalg.lstsq(_terms(x, y), z, rcond=None)[0]
 
 
-def on_floor(coefficients: np.ndarray, x: np.ndarray, y: np.ndarray, z: np.ndarray, tolerance: float) -> np.ndarray:
+def on_floor(
+    coefficients: np.ndarray, x: np.ndarray, y: np.ndarray, z: np.ndarray, tolerance: float
+) -> np.ndarray:
     """Equation 3."""
     return np.abs(_terms(x, y) @ coefficients - z) < tolerance
 
 
 class FloodFill:
+    """A segmenter. Without `floor_points`, it fits the floor that the pipeline has found."""
+
     def __init__(self, floor_points: list[float], tolerance: float) -> None:
         if floor_points and (len(floor_points) % 2 or len(floor_points) < 12):
-            raise InputError("segmenter.floor_points needs x and y of at least six points on the floor")
-        self._points, self._tolerance = np.reshape(floor_points, (-1, 2)), tolerance
+            raise InputError(
+                "segmenter.floor_points needs x and y of at least six points on the floor"
+            )
+        self._points = np.reshape(floor_points, (-1, 2))
+        self._tolerance = tolerance
         self._farthest = np.zeros(len(self._points))
 
     def _floor(self, scene: Scene, floor: Floor | None) -> np.ndarray | None:
         if len(self._points):
             if not ((self._points >= 0) & (self._points < scene.bounds[:2])).all():
                 raise InputError(
-                    f"segmenter.floor_points lie outside the {scene.bounds[0]:.0f}×{scene.bounds[1]:.0f} image"
+                    "segmenter.floor_points lie outside the "
+                    f"{scene.bounds[0]:.0f}×{scene.bounds[1]:.0f} image"
                 )
             x, y = (self._points * scene.scale[:2]).astype(int).T
             # Someone may be standing in front of a marked point.
-            z = self._farthest = np.maximum(self._farthest, scene.depth[y, x])
+            self._farthest = np.maximum(self._farthest, scene.depth[y, x])
+            z = self._farthest
         elif floor:
             sparse = np.s_[::4, ::4]
             level = np.abs(scene.along(floor.up, sparse) + floor.height) < 0.04
@@ -63,18 +72,31 @@ class FloodFill:
         return fit_floor(x[z > 0], y[z > 0], z[z > 0]) if np.count_nonzero(z) >= 6 else None
 
     def __call__(
-        self, scene: Scene, floor: Floor | None, box: np.ndarray, guess: float, nearer: Sequence[Silhouette]
+        self,
+        scene: Scene,
+        floor: Floor | None,
+        box: np.ndarray,
+        guess: float,
+        nearer: Sequence[Silhouette],
     ) -> Silhouette | None:
-        rows, columns = area = window(box, scene.size, MARGIN)
+        area = window(box, scene.size, MARGIN)
+        rows, columns = area
         depth = scene.depth[area].copy()
         if (surface := self._floor(scene, floor)) is not None:
             y, x = np.mgrid[rows, columns]
             depth[on_floor(surface, x, y, depth, self._tolerance)] = 0
-        x, y = (seed_points(box) - (columns.start, rows.start)).astype(int).clip(0, np.array(depth.shape[::-1]) - 1).T
+        x, y = (
+            (seed_points(box) - (columns.start, rows.start))
+            .astype(int)
+            .clip(0, np.array(depth.shape[::-1]) - 1)
+            .T
+        )
         for seed in zip(x.tolist(), y.tolist(), strict=True):
             if depth[seed[::-1]]:
                 filled = np.zeros(np.add(depth.shape, 2), np.uint8)
-                cv2.floodFill(depth, filled, seed, 0, STEP, STEP, 4 | cv2.FLOODFILL_MASK_ONLY | 1 << 8)
+                cv2.floodFill(
+                    depth, filled, seed, 0, STEP, STEP, 4 | cv2.FLOODFILL_MASK_ONLY | 1 << 8
+                )
                 mask = filled[1:-1, 1:-1] > 0
                 if np.count_nonzero(agreeing := mask[y, x]) >= AGREEING:
                     return Silhouette(area, mask, float(np.median(depth[y, x][agreeing])))

@@ -22,8 +22,13 @@ class HogDetector:
         image = cv2.resize(scene.image, None, fx=scale, fy=scale)
         if image.shape[0] < self._hog.winSize[1] or image.shape[1] < self._hog.winSize[0]:
             return []
-        windows, margins = self._hog.detectMultiScale(image, winStride=(8, 8), padding=(16, 16), scale=1.08)
-        windows, scores = np.reshape(windows, (-1, 4)) / scale, 1 / (1 + np.exp(-2 * np.ravel(margins)))
+        windows, margins = self._hog.detectMultiScale(
+            image, winStride=(8, 8), padding=(16, 16), scale=1.08
+        )
+        windows = np.reshape(windows, (-1, 4)) / scale
+        scores = 1 / (1 + np.exp(-2 * np.ravel(margins)))
         inset = windows[:, 2:] * HOG_MARGIN
         boxes = np.c_[windows[:, :2] + inset, windows[:, :2] + windows[:, 2:] - inset]
-        return merged(np.c_[boxes, scores, np.full((len(boxes), 2), np.nan)][scores > threshold], scene)
+        return merged(
+            np.c_[boxes, scores, np.full((len(boxes), 2), np.nan)][scores > threshold], scene
+        )

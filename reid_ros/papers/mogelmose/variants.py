@@ -1,4 +1,7 @@
-"""Møgelmose 2015, tables 3 and 4: the method in each colour space and with each model, with and without height."""
+"""Møgelmose 2015, tables 3 and 4.
+
+The method in each colour space and with each model, with and without height.
+"""
 
 from collections.abc import Sequence
 from math import isnan
@@ -12,7 +15,9 @@ MODELS = {"mean": "mean histogram", "series": "histogram series"}
 Table = dict[str, dict[str, float]]
 
 
-def run_variants(passes: Sequence[LabelledPass], settings: Settings, runs: int, seed: int) -> dict[str, Table]:
+def run_variants(
+    passes: Sequence[LabelledPass], settings: Settings, runs: int, seed: int
+) -> dict[str, Table]:
     """If no heights were measured, the second table is empty."""
     tables: dict[str, Table] = {"variants": {}, "variants_without_height": {}}
     tolerances = {"variants": settings.match.height_tolerance or 1}
@@ -23,6 +28,10 @@ def run_variants(passes: Sequence[LabelledPass], settings: Settings, runs: int, 
         examples = described(passes, Learner(variant).features)
         for table, tolerance in tolerances.items():
             for rule, model in MODELS.items():
-                learner = Learner(variant.updated({"match.rule": rule, "match.height_tolerance": tolerance}))
-                tables[table][f"{space.upper()} {model}"] = run_passes(examples, learner, runs, seed).figures()
+                learner = Learner(
+                    variant.updated({"match.rule": rule, "match.height_tolerance": tolerance})
+                )
+                tables[table][f"{space.upper()} {model}"] = run_passes(
+                    examples, learner, runs, seed
+                ).figures()
     return tables
