@@ -14,4 +14,4 @@
     cascade.same: "0.2647, 0.2993, 0.3413, 0.01116, 0.01536, 0.01135"
     cascade.different: "0.5084, 0.6359, 0.6638, 0.07673, 0.096, 0.07446"
     match.accept: 0.8432
-    match.reject: 0.0732
+    match.reject: 0.8432  # equal, since the paper only ranks, and so ignores no pass

@@ -10,7 +10,7 @@ from reid_ros.errors import InputError
 from reid_ros.evaluation.thresholds import online_thresholds
 from reid_ros.gallery.album import Album
 from reid_ros.identity.space import Space
-from reid_ros.methods import decides_by_votes, decides_online
+from reid_ros.methods import decides_by_votes, decides_online, uses_cascade
 from reid_ros.papers.derbel.boosting import train_cascade
 from reid_ros.papers.derbel.cascade import FeatureSet, Member
 from reid_ros.papers.mogelmose.end_of_pass import nearest_in_each
@@ -107,6 +107,8 @@ def learn_thresholds(
     else:
         same, different = split_scores(pass_similarities(examples, descriptor, settings), pairs)
         ignore, new = paper_thresholds(1 - same, 1 - different)
+        if uses_cascade(settings):  # its votes pile up at 0 and 1, and would leave most ignored
+            new = ignore
         # The series has no new threshold for t_i to cross.
         accept, reject = (
             (same.mean() - same.std(),) * 2 if decides_by_votes(settings) else (1 - ignore, 1 - new)

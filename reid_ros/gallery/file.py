@@ -81,14 +81,13 @@ class GalleryFile:
             (person_from(*row) for row in rows), key=lambda entry: entry.last_seen
         )
         row = self._db.execute("SELECT * FROM gallery").fetchone()
-        self.state = (
-            state_from(*row)
-            if self.format == FORMAT
-            else state_from_format_1(*row[:4], entries=self.entries)
-        )  # type: ignore[misc]
-        if self.state.now < 0 or self.state.next_id <= max(
-            (entry.id for entry in self.entries), default=0
-        ):
+        if self.format == FORMAT:
+            self.state = state_from(*row)
+        else:
+            descriptor, next_id, now, saved_at = row[:4]
+            self.state = state_from_format_1(descriptor, next_id, now, saved_at, self.entries)
+        highest_id = max((entry.id for entry in self.entries), default=0)
+        if self.state.now < 0 or self.state.next_id <= highest_id:
             raise ValueError("its counters are out of order")
         self.next_id = self.state.next_id  # as it stands on the disk
 
