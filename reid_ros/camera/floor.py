@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import atan2, degrees, inf
 
+import cv2
 import numpy as np
 
 from reid_ros.camera.scene import Scene
@@ -19,7 +20,9 @@ LOWEST = 0.1  # metres from the camera to the floor
 HIGHEST = 4.5
 STEEPEST = np.cos(np.radians(65))  # of the camera's pitch
 MOST_LEAN = np.sin(np.radians(38))  # of its roll
-LEAST_SHARE = 0.035  # of the image
+SAMPLES = 1200  # points that a fit is made on
+LEAST_SHARE = 0.04  # of those
+SPARSEST = 0.25  # of the image: less depth than this does not lower that bar
 LEAST_AREA = 0.4  # square metres
 FARTHEST = 7.0  # metres, beyond which depth is too coarse
 STILL_SHIFT = 0.02  # metres
@@ -123,8 +126,10 @@ class FloorFinder:
         return self.floor
 
     def _fit(self, scene: Scene, now: float) -> Floor | None:
-        step = scene.size[1] // 32
-        least = LEAST_SHARE * scene.depth.size / step**2
+        # The less of the image has depth, the closer together it is sampled.
+        known = max(cv2.countNonZero(scene.depth), SPARSEST * scene.depth.size)
+        step = max(round((known / SAMPLES) ** 0.5), 1)
+        least = LEAST_SHARE * known / step**2
         points = scene.points(step)
         points = points[points[:, 2] < FARTHEST]
         found = _refit(points, self.floor, least) if self.floor else None

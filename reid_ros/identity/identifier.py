@@ -74,7 +74,7 @@ class Identifier(ABC):
 
     @abstractmethod
     def _insist(self, current: Pass) -> None:
-        """Decides now, on the views that there are."""
+        """Decides now, on the views that there are, for someone who is to be followed."""
 
     def likely_duplicates(self) -> list[tuple[int, int, float]]:
         """Pairs of ids that may well be one person, and that probability, if the rule has one."""
@@ -166,14 +166,11 @@ class Identifier(ABC):
         """Makes someone that camera's target. A wish that fails leaves the last one in force."""
         person = self._wished_for(camera, wish)
         if person is not self.followed.get(camera):
-            for current in self.passes.get(camera, {}).values():
-                current.trusted = False
+            for track_id, current in self.passes.get(camera, {}).items():
+                current.trusted = track_id == wish.track_id
         if not person:
             self.followed.pop(camera, None)
             return None
-        if person is not self.followed.get(camera):
-            for current in self.passes.get(camera, {}).values():
-                current.trusted = current.person is person and bool(wish.track_id)
         self.followed[camera] = person
         return Chosen(person.id, person.uuid, person.name, self.gallery.age(person.last_seen))
 

@@ -164,8 +164,10 @@ def _write(file: BinaryIO, content: bytes) -> None:
 def read_visits(path: Path) -> list[tuple[str, str, float, float]]:
     """Each visit's uuid, camera, and the seconds at which it began and ended."""
     text = read_text(path)
-    header = text.lstrip().partition("\n")[0]
-    rows = csv.reader(io.StringIO(text.lstrip(), newline=""), delimiter=_delimiter(header))
+    lines = text.splitlines(keepends=True)
+    # Someone may have put a title above the header.
+    title = next((n for n, line in enumerate(lines[:20]) if "uuid" in line.lower()), 0)
+    rows = csv.reader(lines[title:], delimiter=_delimiter("".join(lines[title : title + 1])))
     visits = []
     try:
         names = _names(next(rows, []))
@@ -179,9 +181,9 @@ def read_visits(path: Path) -> list[tuple[str, str, float, float]]:
     except InputError:
         raise
     except (IndexError, ValueError, csv.Error) as error:
-        if text.endswith("\n") or rows.line_num < len(text.strip().splitlines()):
+        if text.endswith("\n") or title + rows.line_num < len(lines):
             raise InputError(
-                f"{path}, line {rows.line_num}: expected a uuid, a camera, "
+                f"{path}, line {title + rows.line_num}: expected a uuid, a camera, "
                 "and seconds in 'entered' and 'left'"
             ) from error
         log.warning("the last line of %s is cut short, and is left out", path)
@@ -191,6 +193,8 @@ def read_visits(path: Path) -> list[tuple[str, str, float, float]]:
 def _visit(cells: list[str]) -> tuple[str, str, float, float]:
     uuid, camera, *times = cells
     entered, left = (float(time.replace(",", ".")) for time in times)
-    if not (uuid and isfinite(entered) and 0 <= entered <= left <= LATEST):
+    # A spreadsheet that shows 1.7E+09 also saves that, and has lost the time.
+    rounded = any("e" in time.lower() for time in times)
+    if rounded or not (uuid and isfinite(entered) and 0 <= entered <= left <= LATEST):
         raise ValueError
     return uuid.lower(), from_text(camera), entered, left

@@ -69,10 +69,12 @@ def as_published(frame: Frame, driver: Driver, stamp: Time | None = None) -> lis
     frame = _rectified(frame)
     # Zero means "not stamped", and a video starts there.
     stamp = stamp or MESSAGES.time(max(frame.stamp, 1e-6))
-    header = Header(stamp=stamp if driver.stamps_color else Time(), frame_id=driver.color_frame)
+    # Without depth, unstamped colour would have no time but that of its arrival.
+    stamped = driver.stamps_color or frame.depth is None
+    header = Header(stamp=stamp if stamped else Time(), frame_id=driver.color_frame)
     conversion = CONVERSIONS.get(driver.color_encoding)
     color = frame.color if conversion is None else cv2.cvtColor(frame.color, conversion)
-    image = image_message(color, driver.color_encoding, header if driver.stamps_color else Header())
+    image = image_message(color, driver.color_encoding, header if stamped else Header())
     infos = {info_topic(driver.color_topic): info_message(frame.intrinsics, color, header)}
     images = {driver.color_topic: image}
     if frame.depth is not None:

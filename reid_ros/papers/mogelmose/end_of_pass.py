@@ -19,6 +19,7 @@ from reid_ros.identity.records import Candidate, Chosen, Reason, Sighting, Statu
 from reid_ros.settings import Settings
 
 LONGEST_SERIES = 128  # a longer pass is thinned, so that someone who stays does not fill the memory
+TOO_LATE = "following needs match.rule 'online': the papers' rules decide once someone has left"
 
 
 def nearest_in_each(descriptor: Descriptor, probe: Views, models: list[Views]) -> np.ndarray:
@@ -50,11 +51,11 @@ class EndOfPassIdentifier(Identifier):
             )
 
     def _insist(self, current: Pass) -> None:
-        raise InputError("following needs match.rule 'online': the papers' rules decide afterwards")
+        raise InputError(TOO_LATE)
 
     def choose(self, camera: str, wish: Wish) -> Chosen | None:
         if wish != Wish():
-            self._insist(Pass(camera, self.gallery.now))
+            raise InputError(TOO_LATE)
         return None
 
     def _conclude(self, ended: Pass) -> None:
