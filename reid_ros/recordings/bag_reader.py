@@ -21,6 +21,8 @@ from reid_ros.recordings.cut_mcap import LARGEST_RECORD
 from reid_ros.streams.topics import IMAGE, VIEWER_STREAM
 
 log = logging.getLogger(__name__)
+# Early releases of rosbags let through whatever a malformed message raises.
+DAMAGE = (SerdeError, AssertionError, ValueError, struct.error, zstandard.ZstdError)
 TRANSFORMS = "tf2_msgs/msg/TFMessage"
 
 
@@ -71,7 +73,7 @@ class BagReader:
             for topic, _, time, data in file.read(topics):
                 try:
                     message = self._message(topic, data)
-                except (SerdeError, zstandard.ZstdError):
+                except DAMAGE:
                     log.warning("skipped a damaged message on %s", topic)
                     continue
                 yield topic, time / 1e9, message
@@ -91,7 +93,7 @@ class BagReader:
     def _ros1_message(self, topic: str, kind: str, data: bytes) -> Any:
         try:
             return self._types.deserialize_ros1(data, kind)
-        except SerdeError:
+        except DAMAGE:
             if kind != IMAGE or not VIEWER_STREAM.search(topic):
                 raise
         # Newer releases of RealSense Viewer add the metres in a unit of depth to every image.
