@@ -21,15 +21,16 @@ def resembling(original, similarity, seed=99):
     return unit(similarity * original + (1 - similarity**2) ** 0.5 * person(seed))
 
 
-def view(parts, weights=(0.5, 0.5, 0.5, 0.5)):
+def view(parts, weights=(0.5, 0.5, 0.5, 0.5), noise=NOISE):
     return Views(
-        unit(parts + 0.03 * NOISE.standard_normal(parts.shape, np.float32))[None],
+        unit(parts + 0.03 * noise.standard_normal(parts.shape, np.float32))[None],
         np.array([weights], np.float32),
     )
 
 
-def album(seed, camera="camera"):
-    return Album.of(view(person(seed)), 1.0, camera)
+def album(seed, camera="camera", shot=0):
+    """The same arguments give the same album."""
+    return Album.of(view(person(seed), noise=np.random.default_rng([seed, shot])), 1.0, camera)
 
 
 def sighting(track_id, parts, **fields):

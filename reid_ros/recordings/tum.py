@@ -27,7 +27,9 @@ LIST_ROW = re.compile(
     r'(?P<stamp>[-+]?\d{1,20}([.,]\d*)?([eE][-+]?\d\d?)?)[\s,;]+"?(?P<name>[^"]+)"?'
 )
 TUM_UNIT = 0.0002  # metres
-SMALLEST_ROOM = 10_000  # TUM units: depth that never reaches 2 m is in millimetres
+# Depth that starts nearer than a Kinect can see, and never reaches 2 m, is not in TUM units.
+NEAREST = 4_000
+SMALLEST_ROOM = 10_000
 SLOWEST = 5.0  # between frames; more must be a smaller unit than seconds
 DATES = (1e9, 4e9)  # stamps in this range are seconds since 1970, however far apart
 TIME_UNITS = {1.0: "seconds", 1e-3: "milliseconds", 1e-6: "microseconds", 1e-9: "nanoseconds"}
@@ -129,11 +131,16 @@ class TumFolder(Recording):
 
     def _depth_unit(self) -> float:
         names = [name for name in self._depths if name]
-        farthest = []
+        samples = [np.zeros(0)]
         for name in names[:: 1 + len(names) // 4]:
             with suppress(InputError):
-                farthest.append(np.percentile(depth_from_file(self._read(name))[::8, ::8], 99))
-        if not 0 < max(farthest, default=0) < SMALLEST_ROOM:
+                depth = depth_from_file(self._read(name))[::8, ::8]
+                samples.append(depth[depth > 0])
+        known = np.concatenate(samples)
+        if not len(known):
+            return TUM_UNIT
+        nearest, farthest = np.percentile(known, (1, 99.5))
+        if nearest > NEAREST or farthest > SMALLEST_ROOM:
             return TUM_UNIT
         log.warning(
             "%s: depth is taken to be in millimetres, since at 5000 a metre nothing would be "

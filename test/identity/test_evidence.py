@@ -37,7 +37,8 @@ def test_whatever_was_learned_a_better_score_has_better_odds(history, values, kn
 
 @given(st.sets(st.integers(0, 30), max_size=20))
 def test_nothing_learned_makes_a_person_less_like_themselves(seeds):
-    assert Space([album(seed) for seed in seeds]).fit(album(0), [album(0)]).scores[0] > 0.85
+    space = Space([album(seed) for seed in seeds])
+    assert space.fit(album(0, shot=1), [album(0)]).scores[0] > 0.85
 
 
 @given(st.sets(st.integers(0, 40), max_size=30), st.floats(0.01, 100))

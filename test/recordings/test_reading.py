@@ -215,3 +215,11 @@ def test_a_spreadsheets_error_in_the_first_cell_is_not_a_comment(tmp_path):
     (tmp_path / "gt.txt").write_text("# frame,id\n#1 is the first\n1,2\n#N/A,3\n")
     with pytest.raises(InputError, match="line 4"):
         read_numbers(tmp_path / "gt.txt", 2)
+
+
+def test_a_tum_folder_of_a_near_wall_is_not_taken_for_millimetres(tmp_path, caplog):
+    folder = write_tum(tmp_path / "tum", clip("red")[10:13])
+    for path in folder.glob("*.png"):
+        cv2.imwrite(str(path), np.full_like(cv2.imread(str(path), -1), 8000))
+    assert {int(capture.frame.depth.max()) for capture in read(folder)} == {1600}
+    assert not caplog.records
