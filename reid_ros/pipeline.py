@@ -144,7 +144,8 @@ class Pipeline:
 
     def _stand_upright(self, frame: Frame) -> tuple[Scene, News]:
         """The frame's scene. Nothing that was measured in another view carries over to it."""
-        roll = self.orientation.update(frame, self.floor, self._time.now)
+        someone = bool(self._tracker.tracks)
+        roll = self.orientation.update(frame, self.floor, self._time.now, someone)
         view = view_for(frame, self.settings.detector.size, roll)
         news = News()
         if self.scene and not view.is_like(self.scene.view):
@@ -191,6 +192,8 @@ class Pipeline:
         found = self._tracker.update(
             scene, bodies, change=change, likeness=likeness, threshold=threshold, now=now
         )
+        if self.orientation.in_doubt(now):
+            return bodies, {}
         looks = self.observer.looks(
             sitting,
             self._tracker.tracks,

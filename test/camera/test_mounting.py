@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from benchmarks.scenes import registered
 from reid_ros.camera.lens import Intrinsics
 from reid_ros.camera.view import View
+from reid_ros.people.orientation import Orientation
 from test.lenses import about, rolled, through
 from test.scenes import Stage, clip
 
@@ -42,6 +43,25 @@ def assert_measured_as_upright(frames, rotation, overrides=None):
 def test_which_way_up_is_found_and_results_are_in_the_published_image(degrees):
     stage = assert_measured_as_upright(rolled(WALK, degrees), about(2, -degrees))
     assert stage.pipeline.orientation.roll == pytest.approx(degrees % 360, abs=3)
+
+
+def test_a_slight_lean_is_measured_through_and_ends_no_track():
+    stage = assert_measured_as_upright(rolled(WALK, 13), about(2, -13))
+    assert stage.pipeline.orientation.roll == 0
+    assert len({person.track_id for person in stage.people}) == 1
+
+
+def test_an_empty_room_costs_one_look_a_check_and_a_sideways_person_is_still_noticed():
+    scores = {0: 0.1, 90: 0.1, 180: 0.1, 270: 0.1}
+    asked = []
+    orientation = Orientation(score=lambda s: asked.append(s.view.roll) or scores[s.view.roll])
+    for second, frame in enumerate(WALK[::3][:6]):
+        orientation.update(frame, None, second, someone=False)
+    assert sorted(asked) == [90, 90, 180, 180, 270, 270] and not orientation.in_doubt(5)
+    scores[270] = 0.9
+    assert orientation.update(WALK[0], None, 6, someone=False) == 0 and orientation.in_doubt(6)
+    assert orientation.update(WALK[0], None, 7, someone=False) == 270
+    assert not orientation.in_doubt(7)
 
 
 def test_a_rotation_that_is_set_holds_from_the_first_frame():
