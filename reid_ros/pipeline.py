@@ -186,7 +186,7 @@ class Pipeline:
         bodies = [body for body in bodies if methods.accepts(self.settings, scene, body)]
         self._learn_alignment(scene, bodies)
         light = self._light.update(scene, now)
-        sitting = Sitting(self.observer.descriptor, scene, light, bodies, threshold)
+        sitting = self.observer.sit(scene, light, bodies, threshold)
         self.sitting = sitting
         likeness = partial(self.observer.likeness, sitting)
         found = self._tracker.update(

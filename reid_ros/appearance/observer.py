@@ -31,7 +31,9 @@ class Sitting:
         scene: Scene,
         light: np.ndarray,
         bodies: Sequence[Body],
+        *,
         threshold: float,
+        mirrored: bool,
     ) -> None:
         self.scene = scene
         self.light = light
@@ -39,12 +41,14 @@ class Sitting:
         self.described: dict[int, Views] = {}
         self._descriptor = descriptor
         self._bodies = bodies
+        self._mirrored = mirrored
 
     def views(self, indices: Sequence[int]) -> Views:
         """One for each of these bodies."""
         for index in indices:
             if index not in self.described:
                 picture = crop(self.scene, self._bodies[index], self.light)
+                picture = picture.mirrored() if self._mirrored else picture
                 self.described[index] = self._descriptor.describe([picture])
         return Views.joined([self.described[index] for index in indices])
 
@@ -63,6 +67,17 @@ class Observer:
     def __init__(self, descriptor: Descriptor) -> None:
         self.descriptor = descriptor
         self._recent: dict[int, Recent] = {}
+        self._sittings = 0
+
+    def sit(
+        self, scene: Scene, light: np.ndarray, bodies: Sequence[Body], threshold: float
+    ) -> Sitting:
+        """An embedding sees every other one mirrored, so that albums average some error away."""
+        self._sittings += 1
+        mirrored = isinstance(self.descriptor, Embedding) and self._sittings % 2 == 0
+        return Sitting(
+            self.descriptor, scene, light, bodies, threshold=threshold, mirrored=mirrored
+        )
 
     def likeness(
         self, sitting: Sitting, tracks: Sequence[Track], indices: Sequence[int]

@@ -53,6 +53,11 @@ class Crop:
     mask: np.ndarray | None = None  # True on the person; of any size, covering the same area
     light: np.ndarray | None = None  # the mean colour of all that the camera sees
 
+    def mirrored(self) -> "Crop":
+        """With left and right swapped."""
+        mask = None if self.mask is None else self.mask[:, ::-1]
+        return Crop(cv2.flip(self.color, 1), mask, self.light)
+
     def mask_at(self, size: tuple[int, ...]) -> np.ndarray:
         """The mask at this width and height, or else an ellipse where a person usually is."""
         if self.mask is None or not self.mask.any():
