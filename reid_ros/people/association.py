@@ -93,8 +93,10 @@ def associate(
     best = (cost == cost.min(0)) & (cost == cost.min(1, keepdims=True))
     plain = best & (surprise < JUMP) & (rivals == 1) & ((choices == 1) & watched)[:, None]
     doubtful = np.flatnonzero(~plain.any(0) & (cost.min(0) < NEWCOMER + RIVAL))
+    # Whether someone who vanished has come back somewhere unlikely is left to the gallery, which
+    # knows who else looks like them.
+    cost = np.where(watched[:, None] | (cost < NEWCOMER), cost, np.inf)
     if len(doubtful):
-        cost = cost.copy()
         cost[:, doubtful] -= likeness(tracks, doubtful.tolist())
     rows, columns = linear_sum_assignment(np.minimum(cost, NEWCOMER))
     return [

@@ -100,3 +100,12 @@ def test_a_move_and_its_opposite_leave_a_box_about_where_it_was(yaw, forward):
     state = np.array([280.0, 100, 360, 380, 3])
     for move in (Move(np.array([0, yaw, 0])), Move(np.zeros(3), np.array([0, 0, forward]))):
         assert move.part(-1).carry(view, move.carry(view, state)) == pytest.approx(state, rel=0.01)
+
+
+def test_looks_alone_do_not_carry_a_vanished_track_across_the_room():
+    tracks, bodies = [walker(1, 60, 0)], [body(400)]
+    surprise, vagueness = motion_costs(tracks, bodies, 2.0, 525.0)
+    alike = lambda *_: np.full((1, 1), 9.0)  # noqa: E731
+    assert np.isfinite(surprise).all()
+    assert associate(tracks, surprise, surprise + vagueness, np.array([False]), alike) == []
+    assert associate(tracks, surprise, surprise + vagueness, np.array([True]), alike)
