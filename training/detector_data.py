@@ -18,7 +18,6 @@ from training.street import street_photos
 WIDTH = 256
 HEIGHT = 192
 PHOTO_SHARE = 0.5
-UPSIDE_DOWN = 0.03  # the share of samples that are turned over, in which nobody may be found
 Sample = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
@@ -207,12 +206,6 @@ class DetectorData:
         labels = np.zeros((size, 2 * MOST, 7), np.float32)
         for index in range(size):
             color, depth, rows = self.photo() if index < PHOTO_SHARE * size else self.scene()
-            if (
-                self.rng.random() < UPSIDE_DOWN
-            ):  # which way up a camera is shows in where people are found
-                color = cv2.flip(color, -1)
-                depth = cv2.flip(depth, -1)
-                rows = rows[:0]
             colors.append(
                 compressed(self.rng, degraded(self.rng, Grade.random(self.rng, 0.4, 0.08)(color)))
             )

@@ -18,6 +18,7 @@ STRANGER = -0.03
 CHANGED = 0.42  # one person from another side, or in another light
 UNCHANGED = 0.7
 SPREAD = 0.146  # the deviation, for whole bodies that were seen for long
+UNIFORM = 0.4  # how much of a score above UNCHANGED counts, since two people can dress just alike
 GLIMPSE = 0.18  # seconds of good views at which evidence counts half
 
 # Heights that agree are weak evidence. Log odds fall with the eighth power of the gap, by this at
@@ -57,7 +58,8 @@ class Evidence:
         if height_gaps is not None:
             agreement = SAME_HEIGHT - WRONG_HEIGHT * np.minimum(height_gaps, 2) ** 8
             height = np.where(np.isnan(agreement), 0, np.maximum(settled * agreement, -99))
-        looks = precision * (_MEANS - STRANGER) * (fit.scores - (_MEANS + STRANGER) / 2)
+        scores = np.minimum(fit.scores, UNCHANGED + UNIFORM * (fit.scores - UNCHANGED))
+        looks = precision * (_MEANS - STRANGER) * (scores - (_MEANS + STRANGER) / 2)
         return Evidence(_MIXES @ np.exp(looks + height), height)
 
     @staticmethod

@@ -79,9 +79,11 @@ class Model:
                 f"{self.path} should take one N×3×H×W image, "
                 f"and takes {[i.shape for i in self.inputs]}"
             )
-        return shape[3] if isinstance(shape[3], int) else width, shape[2] if isinstance(
-            shape[2], int
-        ) else height
+        rows, columns = shape[2:]
+        return (
+            columns if isinstance(columns, int) else width,
+            rows if isinstance(rows, int) else height,
+        )
 
     def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
         feed = {

@@ -25,6 +25,7 @@ STATURE = 0.08  # metres by which one measurement of height can be off
 VAGUE = 1.3
 OVERLAP = 2.0  # the cost of a box that does not overlap a sure prediction
 NEWCOMER = 6.0  # the cost above which a detection is someone else
+REAPPEARANCE = 7.0  # the cost up to which appearance can give a hidden track its person back
 RIVAL = 3.0  # another pairing within this much makes a contest
 JUMP = 2.0  # and so does a surprise that costs this much
 UNWATCHED = 1.5  # seconds between frames in which one person can take another's place
@@ -95,7 +96,7 @@ def associate(
     doubtful = np.flatnonzero(~plain.any(0) & (cost.min(0) < NEWCOMER + RIVAL))
     # Whether someone who vanished has come back somewhere unlikely is left to the gallery, which
     # knows who else looks like them.
-    cost = np.where(watched[:, None] | (cost < NEWCOMER), cost, np.inf)
+    cost = np.where(watched[:, None] | (cost < REAPPEARANCE), cost, np.inf)
     if len(doubtful):
         cost[:, doubtful] -= likeness(tracks, doubtful.tolist())
     rows, columns = linear_sum_assignment(np.minimum(cost, NEWCOMER))

@@ -20,8 +20,10 @@ HEAD_WIDTH = (0.11, 0.34)  # with hair or a hat, from any side
 HEIGHTS = (0.8, 2.3)  # of people who stand
 USUAL_HEIGHT = 1.72
 SHORTEST_ADULT = 1.45
+HIGHEST_SHOULDER = 1.65
 
 ROUNDED = 0.6  # of a head's width, under which its topmost row stays
+RIM = 0.1  # of the image's width, within which a depth camera's view can end
 LEVEL_CAMERA = Floor(np.array([0.0, -1.0, 0.0]), nan)
 
 
@@ -90,7 +92,9 @@ def _measured(
     if floor and _shows_head(scene, detection, silhouette, top):
         cell = silhouette.distance / scene.lens.fy  # metres
         tall = crown + floor.height + cell / 2
-        if _stands(detection, tall, width * cell) and _is_head(scene, area, mask, crown - levels):
+        shoulder = tall < HIGHEST_SHOULDER and _runs_off_a_side(scene, detection, silhouette, top)
+        stands = not shoulder and _stands(detection, tall, width * cell)
+        if stands and _is_head(scene, area, mask, crown - levels):
             body.height = tall
     elif floor:
         crown = max(crown, USUAL_HEIGHT - floor.height)
@@ -117,6 +121,18 @@ def _shows_head(scene: Scene, detection: Detection, silhouette: Silhouette, top:
         not scene.depth[: top - 1, columns][:, head[0]].any() and widths[0] > ROUNDED * widths.max()
     )
     return bool(short_by < HEAD_BAND and not cut_off)
+
+
+def _runs_off_a_side(scene: Scene, detection: Detection, silhouette: Silhouette, top: int) -> bool:
+    """Whether depth ends right beside the silhouette's top, as it does for someone half in view."""
+    rows, columns = silhouette.window
+    first, _, last, _ = (scene.view.limits(detection.box) * scene.scale).tolist()
+    filled = columns.start + np.flatnonzero(silhouette.mask[top - rows.start :][:2].any(0))
+    band = scene.depth[top : top + 2]
+    rim = RIM * scene.size[0]
+    by_left = filled[0] < first + rim and not band[:, : max(filled[0] - 1, 0)].any()
+    by_right = filled[-1] > last - rim and not band[:, filled[-1] + 2 :].any()
+    return bool(by_left or by_right)
 
 
 def _stands(detection: Detection, tall: float, wide: float) -> bool:

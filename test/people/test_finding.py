@@ -7,8 +7,13 @@ import numpy as np
 import pytest
 
 from benchmarks.scenes import registered
+from reid_ros.camera.floor import Floor
 from reid_ros.camera.frame import Frame
+from reid_ros.camera.lens import Intrinsics
+from reid_ros.camera.scene import Scene
+from reid_ros.people.body import measure_all
 from reid_ros.people.detection import Detection
+from reid_ros.people.segmentation import depth_slab
 from test.scenes import Stage, clip, fixture
 
 HEIGHT = 1.78  # of the person who turns, in shoes
@@ -68,6 +73,22 @@ def test_a_raised_arm_is_not_height(sees_pose):
     assert np.isnan([person.height for person in stage.people]).all()
     stage.play(fixture("turning")[:12])
     assert stage.people[-1].height == pytest.approx(HEIGHT, abs=0.04)
+
+
+@pytest.mark.parametrize("right", [False, True])
+def test_a_shoulder_at_the_side_of_the_image_is_not_a_head(right):
+    depth = np.full((480, 640), 4000, np.uint16)
+    depth[130:400, :50] = 2000
+    boxes = {False: (0, 130, 50, 400), True: (590, 130, 640, 400)}
+
+    def height(depth, box):
+        frame = Frame(0.0, np.zeros((480, 640, 3), np.uint8), depth, Intrinsics.nominal(640, 480))
+        found = Detection(np.array(box, float), 0.9, distance=2.0, upright=1.0)
+        floor = Floor(np.array([0.0, -1.0, 0.0]), 1.0)
+        return measure_all(Scene(frame), floor, [found], depth_slab)[0].height
+
+    assert np.isnan(height(depth[:, ::-1].copy() if right else depth, boxes[right]))
+    assert height(np.roll(depth, 200, 1), (200, 130, 250, 400)) == pytest.approx(1.42, abs=0.03)
 
 
 def test_someone_a_tenth_of_the_image_tall_is_found_and_named():
