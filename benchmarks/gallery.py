@@ -15,6 +15,7 @@ from reid_ros.identity.records import Sighting
 from reid_ros.settings import Settings
 
 RNG = np.random.default_rng(0)
+LOOKS = 3  # of 0.3 s each: the larger the gallery, the more evidence a name takes
 
 
 def somebody() -> np.ndarray:
@@ -35,11 +36,13 @@ def match_time(size: int) -> tuple[float, float]:
     times = []
     right = 0
     for track_id, index in enumerate(RNG.integers(size, size=101)):
-        sighting = Sighting(track_id, True, Look(views_of(people[index]), 1.0, 0.3))
-        start = time.perf_counter()
-        right += identifier.observe("camera", [sighting])[track_id].person_id == index + 1
-        times.append(1e3 * (time.perf_counter() - start))
-    return median(times), right / len(times)
+        for _ in range(LOOKS):
+            sighting = Sighting(track_id, True, Look(views_of(people[index]), 1.0, 0.3))
+            start = time.perf_counter()
+            verdict = identifier.observe("camera", [sighting])[track_id]
+            times.append(1e3 * (time.perf_counter() - start))
+        right += verdict.person_id == index + 1
+    return median(times), right * LOOKS / len(times)
 
 
 def main() -> None:

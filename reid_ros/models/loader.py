@@ -57,6 +57,7 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = runtime.threads
         options.log_severity_level = 4
+        options.enable_mem_pattern = False  # a block for each size of closer look adds up
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_free_dimension_override_by_name("people", 1)  # the bundled embedder's batch
         try:
