@@ -12,6 +12,7 @@ TURNING = 4.0  # radians a second, of a person
 WAITS_BEYOND = 3.0  # metres: the operator lets the robot catch up
 CLOSE = 0.6  # metres, to which the operator once comes back
 ROBOT_RADIUS = 0.2
+ELBOW_ROOM = 0.35  # metres between two people's axes
 ROUTE = [
     (3, -2), (6, -2), (6, 1.5), (4, 1.8), (4, 0), (6, 0), (10.5, 0),
     (11, -2.3), (14, -2.3), (14, 2),
@@ -48,6 +49,12 @@ class Walker(Figure):
     def step(self) -> None:
         if self.route and self.step_towards(self.route[0]):
             self.route.pop(0)
+
+    def make_way_for(self, place: np.ndarray) -> None:
+        """Two people cannot stand in one place."""
+        gap = float(np.linalg.norm(self.place - place))
+        if 0 < gap < ELBOW_ROOM:
+            self.place = place + (self.place - place) * ELBOW_ROOM / gap
 
 
 class Course:
@@ -109,6 +116,7 @@ class Course:
         self._move_operator()
         for other in self._others:
             other.step()
+            other.make_way_for(self.operator.place)
         self._others = [other for other in self._others if other.route]
 
     def _move_operator(self) -> None:

@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def same_noise():
+    """Made-up views must not depend on which tests ran before."""
+    from test.views import NOISE
+
+    NOISE.bit_generator.state = type(NOISE.bit_generator)(0).state
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"

@@ -40,6 +40,10 @@ class Entry:
         merged = (into.id, into.uuid) if into else ()
         return Event(kind, self.id, self.uuid, self.name, camera, *merged)
 
+    def has_met(self, other: "Entry") -> bool:
+        """Whether the two were in view together, on a pass that is over."""
+        return other.id in self.companions or self.id in other.companions
+
     def meet(self, others: set[int]) -> None:
         """Notes ids that were in view with them. Only the newest are kept."""
         self.companions = set(sorted((self.companions | others) - {self.id})[-MOST_COMPANIONS:])

@@ -174,12 +174,18 @@ class OnlineIdentifier(Identifier):
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
             current.give_reason("Likely enough to be someone who is known.", weighing)
-        elif new and current.evidence >= GLIMPSE:
+        elif new and current.evidence >= self._wait_to_enrol(current):
             self._enrol_pass(current, weighing, _why_new(weighing, known < match.reject, taken))
         doubtful = not current.person and known >= match.reject and waited > 0.5
         if doubtful and current.status != Status.AMBIGUOUS:
             current.status = Status.AMBIGUOUS
             current.give_reason("Seen well, yet neither clearly known nor clearly new.", weighing)
+
+    def _wait_to_enrol(self, current: Pass) -> float:
+        """Seconds of good views. A second id for a target who is missing would lose them."""
+        target = self.followed.get(current.camera)
+        missing = target and not any(other.person is target for other in self._beside(current))
+        return max(self.settings.match.patience, GLIMPSE) if missing else GLIMPSE
 
     def _enrol_pass(
         self, current: Pass, weighing: Weighing, why: str, on_request: bool = False
@@ -223,8 +229,7 @@ class OnlineIdentifier(Identifier):
             or min(weighing.alone(person), weighing.alone(other)) < CERTAIN
         ):
             return False
-        met = other.id in person.companions or person.id in other.companions
-        if met or not self.site.shows_in_turn(current.album, person, other):
+        if person.has_met(other) or not self.site.shows_in_turn(current.album, person, other):
             return False
         return self._merge(person, other, "One unbroken track showed both entries in turn.")
 
@@ -289,12 +294,21 @@ class OnlineIdentifier(Identifier):
         why = "With more views, two entries proved to be one person."
         return self._merge(person, other, why, join_albums=not (person.kept or other.kept))
 
+    def _have_met(self, one: Entry, other: Entry) -> bool:
+        """On passes that are over, or that are still going on."""
+        going_on = (each for passes in self.passes.values() for each in passes.values())
+        pairs = {(each.person, met) for each in going_on for met in each.companions()}
+        return one.has_met(other) or (one, other.id) in pairs or (other, one.id) in pairs
+
     def _merge(self, person: Entry, other: Entry, why: str, join_albums: bool = True) -> bool:
         """Never two people whom a user has named, nor two whom a camera sees now.
 
         The kept or the older id stays.
         """
         if (person.name and other.name) or (person.kept and other.kept):
+            return False
+        # Elsewhere a mirror explains twins; here a look-alike would lead the robot away.
+        if {person, other} & set(self.followed.values()) and self._have_met(person, other):
             return False
         for passes in self.passes.values():
             if {person, other} <= {each.person for each in passes.values() if each.visible}:

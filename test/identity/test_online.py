@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reid_ros.appearance.views import unit
 from reid_ros.gallery.album import CAPACITY
 from reid_ros.gallery.events import EventType
-from reid_ros.identity.records import Status
+from reid_ros.identity.records import Status, Wish
 from test.views import identifier, person, resembling, sighting, visit, watch
 
 A, B, C = person(1), person(2), person(3)
@@ -39,7 +39,7 @@ def test_look_alikes_seen_together_are_two_people_and_one_between_them_is_ambigu
     assert {v.person_id for v in watch(known, {1: A, 2: double}).values()} == {1, 2}
     known.observe("camera", [])
     assert [visit(known, parts).person_id for parts in (double, A)] == [2, 1]
-    assert watch(known, {1: unit(A + double)}, looks=8)[1].status == Status.AMBIGUOUS
+    assert watch(known, {1: unit(A + double)}, looks=6)[1].status == Status.AMBIGUOUS
 
 
 def test_a_reflection_gets_no_id_and_a_twin_who_stays_does():
@@ -203,3 +203,22 @@ def test_ids_are_unique_in_a_frame_and_never_come_back(steps):
             v.person_id not in gone and uuids.setdefault(v.person_id, v.uuid) == v.uuid
             for v in named
         )
+
+
+def test_while_the_target_is_missing_a_stranger_is_enrolled_only_after_a_long_look():
+    known = identifier()
+    visit(known, A)
+    known.choose("camera", Wish(person_id=1))
+    assert watch(known, {2: person(7)}, looks=5)[2].person_id is None
+    assert watch(known, {2: person(7)}, looks=6)[2].person_id == 2
+    assert watch(known, {3: A, 4: person(8)}, looks=3)[4].person_id == 3
+
+
+@pytest.mark.parametrize(("followed", "entries"), [(False, 1), (True, 2)])
+def test_a_twin_who_was_seen_beside_the_target_is_not_merged_into_them(followed, entries):
+    known = identifier()
+    watch(known, {1: A})
+    known.choose("camera", Wish(person_id=1 if followed else 0))
+    assert watch(known, {1: A, 2: A}, looks=20)[2].person_id == 2
+    watch(known, {2: A}, looks=10)
+    assert len(known.gallery.people) == entries
