@@ -23,6 +23,7 @@ SUSPECT = 0.1  # from which two entries are reported as likely duplicates
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 # Seconds of good views after which an echo is enrolled all the same: there are twins.
 LONGEST_ECHO = 3.0
+LONGEST_TRUST = 1.5  # seconds for which the target can be hidden, and keep their name unchecked
 
 
 def _odds(probability: float) -> float:
@@ -77,6 +78,10 @@ class OnlineIdentifier(Identifier):
         doubt = current.doubt
         if current.album and sighting.contested:
             doubt.contest(current.hidden)
+            # Whether a lost target is back is for the whole gallery to say, with heights too.
+            target = self.followed.get(current.camera)
+            if target and current.person is target and current.hidden > LONGEST_TRUST:
+                doubt.odds = inf
         current.hidden = 0.0
         if current.album and doubt.open:
             doubt.weigh(self.site, look, current.camera, current.album, current.person)
@@ -174,18 +179,20 @@ class OnlineIdentifier(Identifier):
         if best and odds >= known_above and not (taken or unmeasured):
             self._name(current, best, Status.REIDENTIFIED, nan)
             current.give_reason("Likely enough to be someone who is known.", weighing)
-        elif new and current.evidence >= self._wait_to_enrol(current):
+        elif new and current.evidence >= self._wait_to_enrol(current, weighing):
             self._enrol_pass(current, weighing, _why_new(weighing, known < match.reject, taken))
         doubtful = not current.person and known >= match.reject and waited > 0.5
         if doubtful and current.status != Status.AMBIGUOUS:
             current.status = Status.AMBIGUOUS
             current.give_reason("Seen well, yet neither clearly known nor clearly new.", weighing)
 
-    def _wait_to_enrol(self, current: Pass) -> float:
+    def _wait_to_enrol(self, current: Pass, weighing: Weighing) -> float:
         """Seconds of good views. A second id for a target who is missing would lose them."""
         target = self.followed.get(current.camera)
-        missing = target and not any(other.person is target for other in self._beside(current))
-        return max(self.settings.match.patience, GLIMPSE) if missing else GLIMPSE
+        if not target or any(other.person is target for other in self._beside(current)):
+            return GLIMPSE
+        likely = weighing.probability(target) > weighing.probability(None)
+        return inf if likely else max(self.settings.match.patience, GLIMPSE)
 
     def _enrol_pass(
         self, current: Pass, weighing: Weighing, why: str, on_request: bool = False

@@ -222,3 +222,15 @@ def test_a_twin_who_was_seen_beside_the_target_is_not_merged_into_them(followed,
     assert watch(known, {1: A, 2: A}, looks=20)[2].person_id == 2
     watch(known, {2: A}, looks=10)
     assert len(known.gallery.people) == entries
+
+
+@pytest.mark.parametrize(("followed", "splits"), [(False, 0), (True, 1)])
+def test_a_target_who_was_long_hidden_is_recognised_afresh(followed, splits):
+    known = identifier()
+    watch(known, {1: A})
+    known.choose("camera", Wish(person_id=1 if followed else 0))
+    watch(known, {1: A}, looks=1)
+    known.advance(2.5)
+    watch(known, {1: A}, looks=1, contested=True)
+    verdict = watch(known, {1: A})[1]
+    assert (verdict.person_id, verdict.splits) == (1, splits)
