@@ -20,6 +20,7 @@ SURE = 0.9
 CERTAIN = 0.95  # from which two entries are merged, since that cannot be undone
 TRUSTED = 0.99  # from which a pass of someone who is followed teaches the gallery at once
 SUSPECT = 0.1  # from which two entries are reported as likely duplicates
+CONCEIVABLE = 0.003  # from which a pass may yet prove to be the missing target
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 # Seconds of good views after which an echo is enrolled all the same: there are twins.
 LONGEST_ECHO = 3.0
@@ -191,8 +192,10 @@ class OnlineIdentifier(Identifier):
         target = self.followed.get(current.camera)
         if not target or any(other.person is target for other in self._beside(current)):
             return GLIMPSE
-        likely = weighing.probability(target) > weighing.probability(None)
-        return inf if likely else max(self.settings.match.patience, GLIMPSE)
+        chance = weighing.probability(target)
+        if chance > weighing.probability(None):
+            return inf
+        return max(self.settings.match.patience, GLIMPSE) if chance > CONCEIVABLE else GLIMPSE
 
     def _enrol_pass(
         self, current: Pass, weighing: Weighing, why: str, on_request: bool = False

@@ -205,13 +205,13 @@ def test_ids_are_unique_in_a_frame_and_never_come_back(steps):
         )
 
 
-def test_while_the_target_is_missing_a_stranger_is_enrolled_only_after_a_long_look():
+def test_while_the_target_is_missing_only_a_plain_stranger_is_enrolled_at_once():
     known = identifier()
     visit(known, A)
     known.choose("camera", Wish(person_id=1))
-    assert watch(known, {2: person(7)}, looks=5)[2].person_id is None
-    assert watch(known, {2: person(7)}, looks=6)[2].person_id == 2
-    assert watch(known, {3: A, 4: person(8)}, looks=3)[4].person_id == 3
+    assert watch(known, {2: resembling(A, 0.48)}, looks=5)[2].person_id is None
+    assert watch(known, {2: resembling(A, 0.48)}, looks=6)[2].person_id == 2
+    assert watch(known, {3: person(8)}, looks=5)[3].person_id == 3
 
 
 @pytest.mark.parametrize(("followed", "entries"), [(False, 1), (True, 2)])
