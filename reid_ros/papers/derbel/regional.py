@@ -37,7 +37,8 @@ def band_channel_histograms(
 
 def intra(people: np.ndarray) -> np.ndarray:
     """For each person, the six comparisons of their own bands. `people` is people × 4 × bins."""
-    return normalised(coefficient(people, people)[(..., *np.triu_indices(BANDS, 1))])
+    rows, columns = np.triu_indices(BANDS, 1)
+    return normalised(coefficient(people, people)[..., rows, columns])
 
 
 def inter(a: np.ndarray, b: np.ndarray) -> np.ndarray:
