@@ -198,7 +198,8 @@ def test_a_missing_message_package_gives_one_line(robot, monkeypatch):
     paths = [path for path in os.environ["PYTHONPATH"].split(":") if path != stand_ins]
     monkeypatch.setenv("PYTHONPATH", ":".join(paths))
     assert robot.start(outputs__tf="true").wait(60) == 1
-    assert robot.log.read_text().splitlines() == [
+    # Kilted's middleware adds a warning of its own.
+    assert [line for line in robot.log.read_text().splitlines() if "[rmw_" not in line] == [
         "error: outputs.tf needs the tf2_msgs package: install ros-$ROS_DISTRO-tf2-msgs"
     ]
     robot.start()
