@@ -12,6 +12,7 @@ from reid_ros.appearance.embedding import PartEmbedding, WholeEmbedding
 from reid_ros.appearance.translation import translator
 from reid_ros.appearance.views import Descriptor
 from reid_ros.camera.scene import Scene
+from reid_ros.errors import InputError
 from reid_ros.gallery.memory import Gallery
 from reid_ros.gallery.stored import StoredGallery
 from reid_ros.identity.identifier import Identifier
@@ -107,10 +108,24 @@ def decides_by_votes(settings: Settings) -> bool:
     return settings.match.rule == "series"
 
 
+def check_shareable(settings: Settings) -> None:
+    """Refuses methods that cannot serve a camera network."""
+    if not decides_online(settings) or _is_from_a_paper(settings):
+        raise InputError("a camera network needs match.rule 'online', and an ONNX embedder")
+
+
+def _is_from_a_paper(settings: Settings) -> bool:
+    return uses_histograms(settings) or uses_cascade(settings)
+
+
 def make_identifier(
     settings: Settings, descriptor: Descriptor, background: bool = False
 ) -> Identifier:
     """With `background`, a stored gallery is written without waiting for the disk."""
+    if decides_online(settings) and _is_from_a_paper(settings):
+        raise InputError(
+            f"appearance.model '{settings.appearance.model}' needs match.rule 'mean' or 'series'"
+        )
     gallery = Gallery()
     if settings.gallery.path:
         path = Path(settings.gallery.path)

@@ -42,8 +42,7 @@ class GalleryNode(ManagedNode):
 
     def build(self) -> None:
         settings = self.settings
-        if not methods.decides_online(settings):
-            raise InputError("a camera network needs match.rule 'online'")
+        methods.check_shareable(settings)
         self._log = None
         if settings.visits.path:
             log = BackgroundVisitLog(Path(settings.visits.path))

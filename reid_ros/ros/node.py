@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reid_ros.identity.identifier import Identifier
-from reid_ros.methods import make_identifier
+from reid_ros.methods import check_shareable, make_identifier
 from reid_ros.outputs.visit_log import BackgroundVisitLog
 from reid_ros.pipeline import Pipeline
 from reid_ros.ros.camera_feed import AutoFeed, CameraFeed
@@ -64,6 +64,8 @@ class ReidNode(ManagedNode):
 
     def check(self, settings: Settings) -> None:
         settings.check_camera()
+        if settings.gallery.node:
+            check_shareable(settings)
 
     def apply_settings(self) -> None:
         self._session.pipeline.reconfigure(self.settings)

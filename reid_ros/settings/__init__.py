@@ -273,15 +273,8 @@ class Settings:
                 f"match.reject ({result.match.reject}) must not exceed match.accept "
                 f"({result.match.accept})"
             )
-        if result.match.rule == "online" and result.appearance.model in ("histogram", "cascade"):
-            raise InputError(
-                f"appearance.model '{result.appearance.model}' needs match.rule 'mean' or 'series'"
-            )
-        if result.gallery.node and (result.gallery.path or result.match.rule != "online"):
-            raise InputError(
-                "with gallery.node, match.rule must be online, and gallery.path belongs to the "
-                "gallery node"
-            )
+        if result.gallery.node and result.gallery.path:
+            raise InputError("with gallery.node, gallery.path belongs to the gallery node")
         if not 0 < len(result.camera.name) <= 64:
             raise InputError("camera.name must have 1 to 64 characters")
         return result

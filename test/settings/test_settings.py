@@ -46,7 +46,6 @@ def test_files_as_people_save_them_give_the_same_settings(tmp_path, content):
         ("gallery.enrol: maybe", "true or false"),
         ("camera.driver: kinect", "one of kinect_ros2"),
         ("match.reject: 0.99", "must not exceed"),
-        ("appearance.model: histogram", "needs match.rule"),
         ("gallery.expiry: 1\ngallery: {expiry: 2}", "twice"),
         ("gallery: [", "not valid YAML"),
         ("just words", "expected 'key: value'"),
