@@ -9,11 +9,10 @@ import numpy as np
 
 from reid_ros.errors import InputError
 from reid_ros.gallery.events import Event, Merges
-from reid_ros.identity.records import Chosen, Status, Wish
+from reid_ros.identity.records import HIDDEN_FOR, Chosen, Status, Wish
 from reid_ros.people.motion import Spread, travel_time
 from reid_ros.person import Person
 
-HIDDEN_FOR = 1.5  # seconds for which someone out of sight is predicted
 SURE = 0.9  # the confidence at which another track is taken for the target
 
 

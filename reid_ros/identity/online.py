@@ -10,7 +10,7 @@ from reid_ros.gallery.memory import Gallery
 from reid_ros.identity.evidence import GLIMPSE
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import SETTLED, Pass
-from reid_ros.identity.records import Sighting, Status
+from reid_ros.identity.records import HIDDEN_FOR, Sighting, Status
 from reid_ros.identity.site import Site, Weighing
 from reid_ros.identity.space import TEACHERS
 from reid_ros.settings import Settings
@@ -24,7 +24,6 @@ CONCEIVABLE = 0.003  # from which a pass may yet prove to be the missing target
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 # Seconds of good views after which an echo is enrolled all the same: there are twins.
 LONGEST_ECHO = 3.0
-LONGEST_TRUST = 1.5  # seconds for which the target can be hidden, and keep their name unchecked
 
 
 def _odds(probability: float) -> float:
@@ -81,7 +80,7 @@ class OnlineIdentifier(Identifier):
             doubt.contest(current.hidden)
             # Whether a lost target is back is for the whole gallery to say, with heights too.
             target = self.followed.get(current.camera)
-            if target and current.person is target and current.hidden > LONGEST_TRUST:
+            if target and current.person is target and current.hidden > HIDDEN_FOR:
                 doubt.odds = inf
         current.hidden = 0.0
         if current.album and doubt.open:
@@ -101,6 +100,7 @@ class OnlineIdentifier(Identifier):
         glimpse = Album.of(look.view, look.worth, current.camera)
         current.album = current.album.joined(glimpse).compacted() if current.album else glimpse
         current.evidence += look.evidence
+        current.looked = self.gallery.now
         if (person := current.person) and current.status == Status.NEW:
             person.height = (
                 person.height if isnan(current.settled_height) else current.settled_height
@@ -142,7 +142,7 @@ class OnlineIdentifier(Identifier):
             height=current.height,
             tolerance=self.settings.match.height_tolerance,
             started=current.started,
-            rivals=current.rivals.values(),
+            rivals=[*current.rivals.values(), *current.bystanders],
             own=own,
             holding=current.person,
         )

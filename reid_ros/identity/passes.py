@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import nan
+from math import inf, nan
 
 from reid_ros.gallery.album import Album
 from reid_ros.gallery.entry import MOST_COMPANIONS, Entry
@@ -24,6 +24,7 @@ class Pass:
     album: Album | None = None
     evidence: float = 0.0  # seconds of good views
     height: float = nan
+    looked: float = -inf  # the time of its last view
     hidden: float = 0.0  # seconds out of sight since its last view
     doubt: Doubt = field(default_factory=Doubt)
     forgotten: bool = False  # on request, while in view
@@ -35,6 +36,7 @@ class Pass:
     # anyone out.
     claims: Claims = field(default_factory=dict)
     rivals: dict[object, Claims] = field(default_factory=dict)
+    bystanders: list[Claims] = field(default_factory=list)  # rivals only while they are shown
     token: object = field(default_factory=object)
 
     status: Status = Status.PENDING
@@ -59,11 +61,20 @@ class Pass:
         self.claims.update(claims)
 
     def meet(self, others: Iterable["Pass"]) -> None:
-        """Notes who else is in view. A track that may have jumped is no witness."""
+        """Notes who else is in view. A track that may have jumped is no witness.
+
+        Nor, yet, is one with no view since this pass began: it may be this person's last track,
+        coasting on.
+        """
+        self.bystanders = []
         for other in others:
-            if other is not self and other.visible and not (other.doubt.likely or other.echo):
+            if other is self or not other.visible or other.doubt.likely or other.echo:
+                continue
+            if other.looked >= self.started:
                 self._note(other)
                 other._note(self)
+            else:
+                self.bystanders.append(other.claims)
 
     def _note(self, other: "Pass") -> None:
         self.rivals.pop(other.token, None)

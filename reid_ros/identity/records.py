@@ -6,6 +6,9 @@ from math import nan
 
 from reid_ros.appearance.quality import Look
 
+# Seconds for which the target can be out of sight, and still be predicted and keep their name.
+HIDDEN_FOR = 1.5
+
 
 class Status(IntEnum):
     """As in the PersonIdentity message."""

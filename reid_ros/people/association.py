@@ -71,7 +71,9 @@ def motion_costs(
     taller = np.log(heights[0] / heights[1])
     wider = np.log(widths[0] / widths[1])
     both = np.minimum(np.abs(taller), np.abs(wider)) * (taller * wider > 0)
-    away = np.where(np.isnan(away), np.maximum(np.abs(taller) / 2, COARSE * both), away)
+    # The nearer someone is, the shorter the step that changes their size so.
+    stepped = both * np.minimum(pixel * focal, COARSE)
+    away = np.where(np.isnan(away), np.maximum(np.abs(taller) / 2, stepped), away)
     distance = np.sqrt(across**2 + down**2 + away**2)
     surprise = (FREEDOM + 3) / 2 * np.log1p((distance / deviation) ** 2 / FREEDOM)
     surprise += OVERLAP * (1 - iou(expected, found)) * (BOX_NOISE / deviation)

@@ -23,6 +23,7 @@ from reid_ros.people.track import Track
 CLUTTER = 11.0  # at most, as a detection's score falls from the threshold to nothing
 ON_TRIAL = 1.0  # for an unconfirmed track, which must not take a confirmed one's detection
 MISSED = 1.5  # for each second in which nobody hid a track, and yet it was not seen
+BEHIND = 2.0  # for a hidden track to be the very person who stands in front of it
 
 FOLLOW_FOR = 0.45  # seconds without a detection for which the person's depth carries a track
 COAST_FOR = 0.25  # and its velocity alone; between frames further apart, neither does
@@ -99,6 +100,8 @@ class Tracker:
         cost += [[MISSED * track.missed + ON_TRIAL * (not track.confirmed)] for track in tracks]
         since = max(self._keyframe, now - UNWATCHED)
         watched = np.array([track.seen >= since for track in tracks])
+        if not watched.all():
+            cost[~watched] += BEHIND * _hidden_by(tracks, bodies)[~watched]
         pairings = associate(tracks, surprise, cost, watched, likeness)
         for pairing in pairings:
             pairing.track.update(bodies[pairing.index], now, detected=True)
@@ -157,6 +160,14 @@ class Tracker:
     def clear(self) -> None:
         """Ends every track."""
         self.tracks = []
+
+
+def _hidden_by(tracks: Sequence[Track], bodies: Sequence[Body]) -> np.ndarray:
+    """For tracks × bodies: how surely depth puts the body in front of the track, from 0 to 1."""
+    last = np.array([track.image.position for track in tracks])
+    covered = overlap(last, np.array([body.box for body in bodies])) > area(last)[:, None] / 2
+    nearer = last[:, 4:] - [body.distance for body in bodies]
+    return covered * np.fmax(nearer / THICKNESS, 0).clip(max=1)
 
 
 def _exposure(track: Track, scene: Scene, boxes: list[np.ndarray], now: float) -> float:

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import unit
 from reid_ros.gallery.album import CAPACITY
 from reid_ros.gallery.events import EventType
-from reid_ros.identity.records import Status, Wish
-from test.views import identifier, person, resembling, sighting, visit, watch
+from reid_ros.identity.records import Sighting, Status, Wish
+from test.views import identifier, person, resembling, sighting, view, visit, watch
 
 A, B, C = person(1), person(2), person(3)
 
@@ -40,6 +41,16 @@ def test_look_alikes_seen_together_are_two_people_and_one_between_them_is_ambigu
     known.observe("camera", [])
     assert [visit(known, parts).person_id for parts in (double, A)] == [2, 1]
     assert watch(known, {1: unit(A + double)}, looks=6)[1].status == Status.AMBIGUOUS
+
+
+def test_a_track_that_coasts_on_beside_its_persons_new_one_does_not_make_them_a_stranger():
+    known = identifier()
+    watch(known, {1: A})
+    known.advance(0.2)
+    turned = resembling(A, 0.8)
+    known.observe("camera", [Sighting(1), Sighting(2, look=Look(view(turned), 1.0, 0.1))])
+    verdict = watch(known, {2: turned})[2]
+    assert (verdict.person_id, known.size) == (1, 1)
 
 
 def test_a_reflection_gets_no_id_and_a_twin_who_stays_does():

@@ -109,3 +109,21 @@ def test_looks_alone_do_not_carry_a_vanished_track_across_the_room():
     assert np.isfinite(surprise).all()
     assert associate(tracks, surprise, surprise + vagueness, np.array([False]), alike) == []
     assert associate(tracks, surprise, surprise + vagueness, np.array([True]), alike)
+
+
+def test_someone_too_near_for_depth_keeps_their_track_as_they_turn():
+    track = Track(1, Body(np.array([60.0, 0, 560, 480]), 0.9), 0.0)
+    for step in range(1, 11):
+        track.update(track.body, step / 10, detected=True)
+    sideways = Body(np.array([170.0, 0, 530, 480]), 0.9)
+    assert pair([track], [sideways], 1.1, lambda *_: np.zeros((1, 1))) == [(1, 0, True)]
+
+
+def test_a_hidden_track_does_not_take_over_the_person_who_hides_it():
+    tracker = Tracker(depth_slab)
+    far = Body(np.array([260.0, 0, 400, 480]), 0.9, distance=1.4)
+    near = Body(np.array([100.0, 0, 380, 480]), 0.9, distance=0.9)
+    for step in range(10):
+        keyframe(tracker, [far, near] if step < 5 else [near], step / 5)
+    stepped = replace(near, box=near.box + np.array([150, 0, 120, 0]), distance=1.05)
+    assert keyframe(tracker, [stepped], 2.0) == {2: 0}
