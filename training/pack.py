@@ -11,6 +11,7 @@ from onnxruntime import quantization
 
 from reid_ros.models.loader import planes
 from training.detector_data import DetectorData
+from training.front import quicken
 
 # Only the backbone: the later layers cost little, and need finer steps than 8 bits have.
 LAYERS = re.compile(r"/\w+/stages.*(Conv|Relu|Add)$")
@@ -52,6 +53,7 @@ def main() -> None:
         )
     # The quantiser declares every set of operators that it knows, which older runtimes refuse.
     model = onnx.load(args.target)
+    quicken(model.graph)
     del model.opset_import[:]
     model.opset_import.append(onnx.helper.make_opsetid("", 13))
     onnx.save(model, args.target)
