@@ -1,4 +1,4 @@
-"""Bringing one's own detector or embedder."""
+"""Running the bundled models, and one's own detector or embedder."""
 
 import numpy as np
 import onnx
@@ -9,9 +9,9 @@ from reid_ros.appearance.views import Crop
 from reid_ros.camera.scene import Scene
 from reid_ros.errors import InputError
 from reid_ros.methods import make_descriptor, make_detector
-from reid_ros.models.loader import MODELS, locate
+from reid_ros.models.loader import MODELS, Model, locate, planes
 from reid_ros.pipeline import Pipeline
-from reid_ros.settings import Settings
+from reid_ros.settings import RuntimeSettings, Settings
 from test.scenes import Stage, clip
 
 
@@ -144,3 +144,14 @@ def test_an_embedder_that_normalises_its_own_input_gives_what_its_twin_does(tmp_
 def test_the_bundled_models_declare_no_operators_that_an_older_runtime_would_refuse():
     for path in MODELS.glob("*.onnx"):
         assert [(each.domain, each.version) for each in onnx.load(path).opset_import] == [("", 13)]
+
+
+def test_the_detectors_short_cut_without_depth_gives_the_same_scores():
+    model = Model(str(MODELS / "detector.onnx"), RuntimeSettings())
+    color = planes(Scene(clip("red")[16]).color)
+    depth = np.zeros_like(color[:, :1])
+    without = model(color, depth)[0][0, :, 4]
+    depth[..., 0, 0] = 3.0
+    with_a_speck = model(color, depth)[0][0, :, 4]
+    assert without.max() > 0.5
+    assert with_a_speck == pytest.approx(without, abs=0.05)
