@@ -108,6 +108,14 @@ def decides_by_votes(settings: Settings) -> bool:
     return settings.match.rule == "series"
 
 
+def check_rule(settings: Settings) -> None:
+    """Refuses a rule that cannot decide on the descriptor's views."""
+    if decides_online(settings) and _is_from_a_paper(settings):
+        raise InputError(
+            f"appearance.model '{settings.appearance.model}' needs match.rule 'mean' or 'series'"
+        )
+
+
 def check_shareable(settings: Settings) -> None:
     """Refuses methods that cannot serve a camera network."""
     if not decides_online(settings) or _is_from_a_paper(settings):
@@ -122,10 +130,7 @@ def make_identifier(
     settings: Settings, descriptor: Descriptor, background: bool = False
 ) -> Identifier:
     """With `background`, a stored gallery is written without waiting for the disk."""
-    if decides_online(settings) and _is_from_a_paper(settings):
-        raise InputError(
-            f"appearance.model '{settings.appearance.model}' needs match.rule 'mean' or 'series'"
-        )
+    check_rule(settings)
     gallery = Gallery()
     if settings.gallery.path:
         path = Path(settings.gallery.path)

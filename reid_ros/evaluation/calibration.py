@@ -10,7 +10,7 @@ from reid_ros.errors import InputError
 from reid_ros.evaluation.thresholds import online_thresholds
 from reid_ros.gallery.album import Album
 from reid_ros.identity.space import Space
-from reid_ros.methods import decides_by_votes, decides_online, uses_cascade
+from reid_ros.methods import check_rule, decides_by_votes, decides_online, uses_cascade
 from reid_ros.papers.derbel.boosting import train_cascade
 from reid_ros.papers.derbel.cascade import FeatureSet, Member
 from reid_ros.papers.mogelmose.end_of_pass import nearest_in_each
@@ -94,6 +94,7 @@ def learn_thresholds(
     examples: Sequence[Example], pairs: Pairs, descriptor: Descriptor, settings: Settings
 ) -> dict[str, float]:
     """The `match` settings for the configured rule, by dotted key."""
+    check_rule(settings)
     heights = np.array([example.height for example in examples])
     gaps = np.abs(heights[:, None] - heights)
     if decides_online(settings):
