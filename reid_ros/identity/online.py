@@ -7,19 +7,17 @@ from reid_ros.gallery.album import Album
 from reid_ros.gallery.entry import Entry
 from reid_ros.gallery.events import EventType
 from reid_ros.gallery.memory import Gallery
+from reid_ros.identity import healing
 from reid_ros.identity.evidence import GLIMPSE
 from reid_ros.identity.identifier import Identifier
 from reid_ros.identity.passes import SETTLED, Pass
 from reid_ros.identity.records import HIDDEN_FOR, Sighting, Status
 from reid_ros.identity.site import Site, Weighing
-from reid_ros.identity.space import TEACHERS
 from reid_ros.settings import Settings
 
 # The probability from which a pass teaches the gallery; under its complement, a name is withdrawn.
 SURE = 0.9
-CERTAIN = 0.95  # from which two entries are merged, since that cannot be undone
 TRUSTED = 0.99  # from which a pass of someone who is followed teaches the gallery at once
-SUSPECT = 0.1  # from which two entries are reported as likely duplicates
 CONCEIVABLE = 0.003  # from which a pass may yet prove to be the missing target
 ECHO = 0.8  # the score above which two tracks in view at once show one person, twice
 # Seconds of good views after which an echo is enrolled all the same: there are twins.
@@ -221,27 +219,16 @@ class OnlineIdentifier(Identifier):
         current.explain(weighing)
 
     def _review(self, current: Pass, person: Entry, weighing: Weighing) -> None:
+        assert current.album
         if current.status == Status.NEW:
-            self._merge_if_certain(person, weighing)
-        elif self._bridge(current, person, weighing):
+            self._join(healing.by_likeness(person, weighing))
+        elif self._join(healing.by_continuity(self.site, current.album, person, weighing)):
             return
         elif weighing.probability(person) < 1 - SURE:
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
         elif person is self.followed.get(current.camera) and current.evidence >= SETTLED:
             current.trusted |= weighing.probability(person) >= TRUSTED
-
-    def _bridge(self, current: Pass, person: Entry, weighing: Weighing) -> bool:
-        """A track that turns from one entry into another shows them to be one person."""
-        other = weighing.best(without=person)
-        if (
-            not (current.album and other)
-            or min(weighing.alone(person), weighing.alone(other)) < CERTAIN
-        ):
-            return False
-        if person.has_met(other) or not self.site.shows_in_turn(current.album, person, other):
-            return False
-        return self._merge(person, other, "One unbroken track showed both entries in turn.")
 
     def _conclude(self, ended: Pass) -> None:
         person = ended.person
@@ -264,30 +251,13 @@ class OnlineIdentifier(Identifier):
         if ended.person and ended.person.id in self.gallery.people:
             self._heal(ended.person)
 
-    def _weigh_entry(self, person: Entry) -> Weighing:
-        """As if it were a long pass."""
-        return self.site.weigh(
-            person.album,
-            float(person.album.masses.sum()),
-            height=person.height,
-            tolerance=self.settings.match.height_tolerance,
-            rivals=[dict.fromkeys(self.gallery.companions_of(person), inf)],
-            own=person,
-        )
+    def likely_duplicates(self) -> list[tuple[int, int, float]]:
+        return healing.suspects(self.site, self.settings.match.height_tolerance)
 
     def _heal(self, person: Entry) -> bool:
         """Merges an entry with whoever it certainly is."""
-        return self._merge_if_certain(person, self._weigh_entry(person))
-
-    def likely_duplicates(self) -> list[tuple[int, int, float]]:
-        pairs: dict[tuple[int, int], float] = {}
-        for person in self.gallery.latest(TEACHERS):
-            weighing = self._weigh_entry(person)
-            if other := weighing.best():
-                pair = (min(person.id, other.id), max(person.id, other.id))
-                pairs[pair] = max(pairs.get(pair, 0.0), weighing.probability(other))
-        likely = [(*pair, chance) for pair, chance in pairs.items() if chance >= SUSPECT]
-        return sorted(likely, key=lambda found: -found[2])
+        weighing = healing.weigh_entry(self.site, person, self.settings.match.height_tolerance)
+        return self._join(healing.by_likeness(person, weighing))
 
     def _heal_twins(self, weighing: Weighing) -> bool:
         """Two entries that share a pass between them may be one person, enrolled twice."""
@@ -297,35 +267,16 @@ class OnlineIdentifier(Identifier):
             best and second and weighing.probability(second) > 1 - SURE and self._heal(best)
         )
 
-    def _merge_if_certain(self, person: Entry, weighing: Weighing) -> bool:
-        other = weighing.best(without=person)
-        if not other or weighing.probability(other) < CERTAIN:
+    def _join(self, duplicate: healing.Duplicate | None) -> bool:
+        """Whether there was a duplicate, and it could be merged."""
+        if not duplicate:
             return False
-        why = "With more views, two entries proved to be one person."
-        return self._merge(person, other, why, join_albums=not (person.kept or other.kept))
-
-    def _have_met(self, one: Entry, other: Entry) -> bool:
-        """On passes that are over, or that are still going on."""
-        going_on = (each for passes in self.passes.values() for each in passes.values())
-        pairs = {(each.person, met) for each in going_on for met in each.companions()}
-        return one.has_met(other) or (one, other.id) in pairs or (other, one.id) in pairs
-
-    def _merge(self, person: Entry, other: Entry, why: str, join_albums: bool = True) -> bool:
-        """Never two people whom a user has named, nor two whom a camera sees now.
-
-        The kept or the older id stays.
-        """
-        if (person.name and other.name) or (person.kept and other.kept):
+        going_on = [each for passes in self.passes.values() for each in passes.values()]
+        if duplicate.is_barred(going_on, self.followed.values()):
             return False
-        # Elsewhere a mirror explains twins; here a look-alike would lead the robot away.
-        if {person, other} & set(self.followed.values()) and self._have_met(person, other):
-            return False
-        for passes in self.passes.values():
-            if {person, other} <= {each.person for each in passes.values() if each.visible}:
-                return False
-        target, source = sorted((person, other), key=lambda entry: (not entry.kept, entry.id))
+        target, source = duplicate.by_precedence()
         album = target.album
-        self.merge(source.id, target.id, why)
-        if not join_albums:
+        self.merge(source.id, target.id, duplicate.why)
+        if not duplicate.joins_albums:
             self.gallery.update(target, album)
         return True
