@@ -66,6 +66,8 @@ class OnlineIdentifier(Identifier):
                 weighing = self._weigh(current) if self._heal_twins(weighing) else weighing
                 self._decide(current, weighing)
             current.explain(weighing)
+            if current.person:
+                current.height_agreed |= weighing.height_agrees(current.person)
 
     def _absorb(self, current: Pass, sighting: Sighting) -> bool:
         """Adds a view to the pass, unless the track may have jumped to someone else."""
@@ -143,6 +145,7 @@ class OnlineIdentifier(Identifier):
             rivals=[*current.rivals.values(), *current.bystanders],
             own=own,
             holding=current.person,
+            height_agreed=current.height_agreed,
         )
         current.claim({own: inf} if own else weighing.claims)
         return weighing
@@ -228,7 +231,8 @@ class OnlineIdentifier(Identifier):
             self.gallery.events.append(person.event(EventType.LEFT, current.camera))
             current.unname()
         elif person is self.followed.get(current.camera) and current.evidence >= SETTLED:
-            current.trusted |= weighing.probability(person) >= TRUSTED
+            bar = SURE if current.trusted else TRUSTED
+            current.trusted = weighing.probability(person) >= bar
 
     def _conclude(self, ended: Pass) -> None:
         person = ended.person

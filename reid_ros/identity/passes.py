@@ -24,6 +24,7 @@ class Pass:
     album: Album | None = None
     evidence: float = 0.0  # seconds of good views
     height: float = nan
+    height_agreed: bool = False  # with that of its person, at any time
     looked: float = -inf  # the time of its last view
     hidden: float = 0.0  # seconds out of sight since its last view
     doubt: Doubt = field(default_factory=Doubt)
@@ -109,6 +110,7 @@ class Pass:
     def unname(self) -> None:
         """Takes the name back."""
         self.trusted = False
+        self.height_agreed = False
         self.status = Status.PENDING
         self.person = None
         self.confidence = nan

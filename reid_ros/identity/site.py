@@ -49,6 +49,10 @@ class Weighing:
         odds = float(self.odds[self.people.index(person)]) if person in self.people else 0.0
         return odds / (1 + odds)
 
+    def height_agrees(self, person: Entry) -> bool:
+        """Whether both heights are known, and speak for this person."""
+        return person in self.people and bool(self.evidence.height[self.people.index(person)] > 0)
+
     def best(self, without: Entry | None = None) -> Entry | None:
         """The likeliest known person, if there is one."""
         ranked = (self.people[index] for index in np.argsort(-self.odds))
@@ -113,10 +117,12 @@ class Site:
         rivals: Collection[Claims] = (),
         own: Entry | None = None,
         holding: Entry | None = None,
+        height_agreed: bool = False,
     ) -> Weighing:
         """`rivals` were seen at the same time.
 
-        `own` was made from this album, and `holding` is its name so far.
+        `own` was made from this album, and `holding` is its name so far. `height_agreed` is
+        whether the pass's height has ever agreed with that name.
         """
         space = self.space()
         shortlist = self.gallery.nearest(lambda: space.query(album), SHORTLIST)
@@ -129,8 +135,10 @@ class Site:
             else Fit(np.zeros(0), np.zeros(0))
         )
         height_gaps = np.abs(np.array([entry.height for entry in people]) - height)
-        # Someone who has been recognised may stoop, and the camera may tilt.
-        tolerances = [(tolerance or nan) * (2 if entry is holding else 1) for entry in people]
+        # Someone whose height has agreed may stoop, and the camera may tilt. A name that was given
+        # by clothes alone has yet to pass that test.
+        excused = holding if height_agreed else None
+        tolerances = [(tolerance or nan) * (2 if entry is excused else 1) for entry in people]
         evidence = Evidence.of(fit, seconds, height_gaps / tolerances)
         if started is not None:
             evidence = evidence.times(self._nearness(people, started))

@@ -49,6 +49,11 @@ class Track:
         return self.credit >= NAMED
 
     @property
+    def ranged(self) -> bool:
+        """Whether its distance is known."""
+        return not isnan(self.image.position[4])
+
+    @property
     def stayed(self) -> bool:
         """Whether its box has had time to shift or grow, and has not."""
         left, top, right, bottom = np.abs(self.body.box - self._origin).tolist()

@@ -104,8 +104,12 @@ class Tracker:
             cost[~watched] += BEHIND * _hidden_by(tracks, bodies)[~watched]
         pairings = associate(tracks, surprise, cost, watched, likeness)
         for pairing in pairings:
-            pairing.track.update(bodies[pairing.index], now, detected=True)
-            pairing.track.contests += pairing.contested
+            track = pairing.track
+            body = bodies[pairing.index]
+            # Someone who passes close to the camera may get no box, and returns no depth.
+            interrupted = track.detected < self._keyframe or track.ranged == isnan(body.distance)
+            track.contests += pairing.contested or interrupted
+            track.update(body, now, detected=True)
         return {pairing.track.id: pairing.index for pairing in pairings}
 
     def follow(

@@ -133,6 +133,14 @@ def test_height_rules_people_out(height, person_id):
     assert visit(known, A, height=height).person_id == person_id
 
 
+@pytest.mark.parametrize(("first_height", "person_id"), [(np.nan, 2), (1.7, 1)])
+def test_a_late_height_corrects_a_name_unless_it_agreed_before(first_height, person_id):
+    known = identifier()
+    visit(known, A, height=1.7)
+    assert watch(known, {1: A}, height=first_height)[1].person_id == 1
+    assert watch(known, {1: A}, height=1.83)[1].person_id == person_id
+
+
 def test_one_person_seen_for_ever_stays_one_person():
     known = identifier()
     assert {visit(known, resembling(A, 0.93, seed)).person_id for seed in range(10, 70)} == {1}
