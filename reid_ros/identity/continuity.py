@@ -4,6 +4,7 @@ Only a contest in the tracker lets appearance say otherwise.
 """
 
 from dataclasses import dataclass, field
+from math import inf
 
 import numpy as np
 
@@ -53,6 +54,11 @@ class Doubt:
     def contest(self, hidden: float) -> None:
         """Raises the odds after a contest, and `hidden` seconds out of sight."""
         self.odds = max(self.odds, CROSSING + HIDING * hidden)
+
+    def challenge(self) -> None:
+        """Another track looks just as this one did. If this one's own views do not, it jumped."""
+        if self.holds and self.looks:
+            self.odds = inf
 
     def weigh(
         self, site: Site, look: Look, camera: str, album: Album, person: Entry | None

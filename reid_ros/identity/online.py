@@ -48,9 +48,11 @@ class OnlineIdentifier(Identifier):
     def _consider(self, looked: list[tuple[Pass, Sighting]]) -> None:
         fresh = [current for current, sighting in looked if self._absorb(current, sighting)]
         for current in fresh:
-            current.echo = self._is_echo(current)
-            if current.echo:
+            original = self._echoed_by(current)
+            current.echo = bool(original)
+            if original:
                 current.claim({})
+                original.doubt.challenge()
         fresh = [current for current in fresh if not current.echo]
         for current in fresh:
             current.meet(self.passes[current.camera].values())
@@ -65,9 +67,8 @@ class OnlineIdentifier(Identifier):
             if not current.person:
                 weighing = self._weigh(current) if self._heal_twins(weighing) else weighing
                 self._decide(current, weighing)
+            current.note_height(weighing)
             current.explain(weighing)
-            if current.person:
-                current.height_agreed |= weighing.height_agrees(current.person)
 
     def _absorb(self, current: Pass, sighting: Sighting) -> bool:
         """Adds a view to the pass, unless the track may have jumped to someone else."""
@@ -120,18 +121,20 @@ class OnlineIdentifier(Identifier):
             if other.visible and other is not current
         ]
 
-    def _is_echo(self, current: Pass) -> bool:
-        """Whether it is a reflection, or a second box, of someone else in view."""
+    def _echoed_by(self, current: Pass) -> Pass | None:
+        """The other pass in view of which it seems a reflection, or a second box."""
         if current.person or not current.album or current.evidence > LONGEST_ECHO:
-            return False
+            return None
         tolerance = self.settings.match.height_tolerance or inf
-        others = [
-            other
+        albums = {
+            other: other.album
             for other in self._beside(current)
-            if not abs(other.height - current.height) > tolerance
-        ]
-        albums = [other.album for other in others if other.album and not other.echo]
-        return bool(albums) and self.site.space().fit(current.album, albums).scores.max() > ECHO
+            if other.album and not other.echo and not abs(other.height - current.height) > tolerance
+        }
+        if not albums:
+            return None
+        scores = self.site.space().fit(current.album, list(albums.values())).scores
+        return list(albums)[scores.argmax()] if scores.max() > ECHO else None
 
     def _weigh(self, current: Pass) -> Weighing:
         assert current.album

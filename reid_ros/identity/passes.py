@@ -103,6 +103,11 @@ class Pass:
         self.score = weighing.probability(best) if best else nan
         self.runner_up = (rival.id, weighing.probability(rival)) if rival else (None, nan)
 
+    def note_height(self, weighing: Weighing) -> None:
+        """Remembers that its height has fitted its name. A new entry's is its own."""
+        if self.person:
+            self.height_agreed |= self.status == Status.NEW or weighing.height_agrees(self.person)
+
     def give_reason(self, words: str, weighing: Weighing | None = None) -> None:
         """For the decision that has just been made."""
         self.reason = Reason(words, self.evidence, candidates(weighing) if weighing else ())

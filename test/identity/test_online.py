@@ -114,6 +114,17 @@ def test_a_swap_is_repaired_and_spoils_nobody():
     assert [visit(known, parts).person_id for parts in (A, B)] == [1, 2] and known.size == 2
 
 
+@pytest.mark.parametrize(("holder", "owner"), [(resembling(A, 0.68), 2), (A, 1)])
+def test_a_doubted_track_loses_its_name_to_one_that_looks_as_it_did(holder, owner):
+    known = identifier()
+    watch(known, {1: A})
+    known.observe("camera", [Sighting(1, visible=False)])
+    known.advance(0.8)
+    known.observe("camera", [sighting(1, holder, contested=True)])
+    verdicts = watch(known, {1: holder, 2: A}, looks=2)
+    assert [track for track, verdict in verdicts.items() if verdict.person_id == 1] == [owner]
+
+
 def test_two_entries_that_prove_to_be_one_person_are_merged():
     known = identifier()
     visit(known, A)

@@ -76,6 +76,20 @@ def test_a_weak_detection_continues_a_track_and_starts_none():
     assert keyframe(tracker, [replace(body(285), score=0.4)], 0.1) == {1: 0}
 
 
+@pytest.mark.parametrize(
+    ("meanwhile", "contested"),
+    [([body(280)], False), ([], True), ([replace(body(280), distance=np.nan)], True)],
+)
+def test_a_missed_keyframe_or_lost_depth_is_a_contest(meanwhile, contested):
+    tracker = Tracker(depth_slab)
+    keyframe(tracker, [body(280)], 0.0)
+    keyframe(tracker, meanwhile, 0.2)
+    track = tracker.tracks[0]
+    track.coast(track.body.box, 0.2)
+    assert keyframe(tracker, [body(280)], 0.4) == {1: 0}
+    assert bool(track.contests) == contested
+
+
 def test_a_hidden_track_ends_after_its_timeout_and_one_on_trial_sooner():
     tracker = Tracker(depth_slab)
     keyframe(tracker, [body(280), replace(body(480), score=0.52)], 0.0)
