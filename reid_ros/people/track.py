@@ -49,11 +49,6 @@ class Track:
         return self.credit >= NAMED
 
     @property
-    def ranged(self) -> bool:
-        """Whether its distance is known."""
-        return not isnan(self.image.position[4])
-
-    @property
     def stayed(self) -> bool:
         """Whether its box has had time to shift or grow, and has not."""
         left, top, right, bottom = np.abs(self.body.box - self._origin).tolist()
@@ -65,6 +60,10 @@ class Track:
     def border_height(self) -> float:
         """γ of Møgelmose 2015, equation 5."""
         return self._border_total / self._border_count if self._border_count else nan
+
+    def depth_flickers(self, body: Body) -> bool:
+        """Whether this body loses its depth, or regains it. Its first depth does not count."""
+        return self.world is not None and isnan(self.image.position[4]) != isnan(body.distance)
 
     def add_credit(self, credit: float) -> None:
         """Counts evidence that it is a person, or that it is not."""

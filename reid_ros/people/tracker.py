@@ -107,7 +107,7 @@ class Tracker:
             track = pairing.track
             body = bodies[pairing.index]
             # Someone who passes close to the camera may get no box, and returns no depth.
-            interrupted = track.detected < self._keyframe or track.ranged == isnan(body.distance)
+            interrupted = track.detected < self._keyframe or track.depth_flickers(body)
             track.contests += pairing.contested or interrupted
             track.update(body, now, detected=True)
         return {pairing.track.id: pairing.index for pairing in pairings}

@@ -82,7 +82,7 @@ def test_a_weak_detection_continues_a_track_and_starts_none():
 )
 def test_a_missed_keyframe_or_lost_depth_is_a_contest(meanwhile, contested):
     tracker = Tracker(depth_slab)
-    keyframe(tracker, [body(280)], 0.0)
+    keyframe(tracker, [replace(body(280), position=np.array([0, 0, 3.0]))], 0.0)
     keyframe(tracker, meanwhile, 0.2)
     track = tracker.tracks[0]
     track.coast(track.body.box, 0.2)
