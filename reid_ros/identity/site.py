@@ -135,9 +135,9 @@ class Site:
             else Fit(np.zeros(0), np.zeros(0))
         )
         height_gaps = np.abs(np.array([entry.height for entry in people]) - height)
-        # Someone whose height has agreed may stoop, and the camera may tilt. A name that was given
-        # by clothes alone has yet to pass that test.
-        excused = holding if height_agreed else None
+        # Someone who has been recognised may stoop, and the camera may tilt. Neither explains a
+        # first height that is too tall.
+        excused = holding if holding and (height_agreed or height < holding.height) else None
         tolerances = [(tolerance or nan) * (2 if entry is excused else 1) for entry in people]
         evidence = Evidence.of(fit, seconds, height_gaps / tolerances)
         if started is not None:

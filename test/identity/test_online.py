@@ -144,12 +144,14 @@ def test_height_rules_people_out(height, person_id):
     assert visit(known, A, height=height).person_id == person_id
 
 
-@pytest.mark.parametrize(("first_height", "person_id"), [(np.nan, 2), (1.7, 1)])
-def test_a_late_height_corrects_a_name_unless_it_agreed_before(first_height, person_id):
+@pytest.mark.parametrize(
+    ("first", "later", "person_id"), [(np.nan, 1.83, 2), (np.nan, 1.57, 1), (1.7, 1.83, 1)]
+)
+def test_only_a_first_height_that_is_too_tall_takes_a_name_back(first, later, person_id):
     known = identifier()
     visit(known, A, height=1.7)
-    assert watch(known, {1: A}, height=first_height)[1].person_id == 1
-    assert watch(known, {1: A}, height=1.83)[1].person_id == person_id
+    assert watch(known, {1: A}, height=first)[1].person_id == 1
+    assert watch(known, {1: A}, height=later)[1].person_id == person_id
 
 
 def test_one_person_seen_for_ever_stays_one_person():
