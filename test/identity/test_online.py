@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from reid_ros.appearance.quality import Look
 from reid_ros.appearance.views import unit
-from reid_ros.gallery.album import CAPACITY
+from reid_ros.gallery.album import CAPACITY, Album
 from reid_ros.gallery.events import EventType
 from reid_ros.identity.records import Sighting, Status, Wish
 from test.views import identifier, person, resembling, sighting, view, visit, watch
@@ -152,6 +152,23 @@ def test_only_a_first_height_that_is_too_tall_takes_a_name_back(first, later, pe
     visit(known, A, height=1.7)
     assert watch(known, {1: A}, height=first)[1].person_id == 1
     assert watch(known, {1: A}, height=later)[1].person_id == person_id
+
+
+def test_a_followed_track_stops_teaching_once_it_is_doubtful():
+    known = identifier()
+    for parts in (A, resembling(A, 0.7)):
+        known.gallery.enrol(Album.of(view(parts), 1.0, "camera"), 0.0, np.nan)
+    known.gallery.rename(1, "Ann")
+    known.gallery.rename(2, "Bea")
+    assert watch(known, {1: A})[1].person_id == 1
+    known.choose("camera", Wish(track_id=1))
+    before = known.gallery[1].album
+    known.gallery.update(known.gallery[2], before)  # a twin makes the name a toss-up
+    assert watch(known, {1: A}, looks=1)[1].confidence < 0.9
+    assert known.gallery[1].album is not before
+    before = known.gallery[1].album
+    assert watch(known, {1: A}, looks=1)[1].person_id == 1
+    assert known.gallery[1].album is before
 
 
 def test_one_person_seen_for_ever_stays_one_person():
